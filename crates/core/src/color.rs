@@ -89,3 +89,8 @@ pub fn squared_error(a: Vec4, b: Vec4) -> f32 {
 pub fn psnr(mean_squared_error: f64) -> f64 {
     -10.0 * mean_squared_error.max(1e-12).log10()
 }
+
+/// The sRGB curve and alpha in WGSL, for the other kernels.
+pub fn kernel() -> crate::Kernel {
+    crate::Kernel { name: "color", wgsl: include_str!("color.wgsl").into(), needs: &[] }
+}

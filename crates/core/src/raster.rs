@@ -145,6 +145,11 @@ impl<T: Copy + Send + Sync> Raster<T> {
         &self.pixels
     }
 
+    /// The same, without a copy.
+    pub fn into_pixels(self) -> Vec<T> {
+        self.pixels
+    }
+
     /// All pixels, row after row.
     pub fn pixels_mut(&mut self) -> &mut [T] {
         &mut self.pixels

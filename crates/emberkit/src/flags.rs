@@ -1,10 +1,11 @@
 //! Command-line flags made from parameter declarations.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use emberkit_core::params::{Declaration, Parameters};
+use emberkit_core::params::{Declaration, ParamError, Parameters};
 
 /// Flags that make no sense together, whatever the input.
 #[derive(Debug)]
@@ -18,11 +19,21 @@ impl fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
-/// One flag for each parameter of `P`.
-pub struct Flags<P>(pub P);
+/// What the flags for one set of parameters start with, where a command has two sets with the same names.
+pub trait Prefix {
+    const PREFIX: &str;
+}
 
-fn flag(declaration: Declaration) -> Arg {
-    let Declaration { name, doc, placeholder, default, range } = declaration;
+impl Prefix for () {
+    const PREFIX: &str = "";
+}
+
+/// One flag for each parameter of `P`: the values, and the names and texts of those that were given.
+pub struct Flags<P, X = ()>(pub P, pub Vec<(String, String)>, PhantomData<X>);
+
+fn flag(prefix: &str, declaration: Declaration) -> Arg {
+    let Declaration { name, doc, placeholder, default, range, .. } = declaration;
+    let name = format!("{prefix}{name}");
     let range =
         range.filter(|range| *range.end() < 1e9).map(|range| format!(" [{} to {}]", range.start(), range.end()));
     let default = default.map(|default| format!(" [default: {default}]"));
@@ -34,9 +45,9 @@ fn flag(declaration: Declaration) -> Arg {
     }
 }
 
-impl<P: Parameters> Args for Flags<P> {
+impl<P: Parameters, X: Prefix> Args for Flags<P, X> {
     fn augment_args(command: Command) -> Command {
-        command.args(P::declarations().into_iter().map(flag))
+        command.args(P::declarations().into_iter().map(|declaration| flag(X::PREFIX, declaration)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -44,17 +55,20 @@ impl<P: Parameters> Args for Flags<P> {
     }
 }
 
-impl<P: Parameters> FromArgMatches for Flags<P> {
+impl<P: Parameters, X: Prefix> FromArgMatches for Flags<P, X> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut flags = Self(P::default());
+        let mut flags = Self(P::default(), Vec::new(), PhantomData);
         flags.update_from_arg_matches(matches).map(|()| flags)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        P::declarations()
-            .iter()
-            .filter_map(|Declaration { name, .. }| Some((name, matches.get_one::<String>(name)?)))
-            .try_for_each(|(name, text)| self.0.set(name, text))
-            .map_err(|error| clap::Error::raw(ErrorKind::ValueValidation, error))
+        for Declaration { name, .. } in P::declarations() {
+            let flag = format!("{}{name}", X::PREFIX);
+            let Some(text) = matches.get_one::<String>(&flag) else { continue };
+            let invalid = |error| clap::Error::raw(ErrorKind::ValueValidation, ParamError { name: flag, ..error });
+            self.0.set(&name, text).map_err(invalid)?;
+            self.1.push((name, text.clone()));
+        }
+        Ok(())
     }
 }

@@ -1,12 +1,22 @@
 //! The `emberkit` command.
 
+#[cfg(feature = "gpu")]
+mod bench;
 mod demo;
+#[cfg(feature = "gpu")]
+mod film;
 mod flags;
 mod flipbook;
+#[cfg(feature = "gpu")]
+mod fx;
 mod play;
 mod pose;
 mod progress;
+#[cfg(feature = "gpu")]
+mod render;
 mod report;
+#[cfg(feature = "gpu")]
+mod schema;
 #[cfg(feature = "centers")]
 mod skin;
 mod summary;
@@ -39,9 +49,27 @@ enum Command {
     #[cfg(feature = "centers")]
     Skin(skin::Skin),
     Pose(pose::Pose),
+    #[cfg(feature = "gpu")]
+    Fx(Box<fx::Fx>),
+    #[cfg(feature = "gpu")]
+    Render(Box<render::Render>),
+    #[cfg(feature = "gpu")]
+    Schema(schema::Schema),
+    #[cfg(feature = "gpu")]
+    Bench(bench::Bench),
+}
+
+/// With no desktop, Mesa's layer for choosing a display's GPU prints errors that mean nothing.
+#[expect(unsafe_code, reason = "the layer can only be turned off through the environment")]
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread has started yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
 }
 
 fn main() -> ExitCode {
+    quiet_mesa();
     let cli = Cli::parse();
     progress::cancel_on_interrupt();
     let result = match cli.command {
@@ -51,6 +79,14 @@ fn main() -> ExitCode {
         #[cfg(feature = "centers")]
         Command::Skin(skin) => skin.run(),
         Command::Pose(pose) => pose.run(),
+        #[cfg(feature = "gpu")]
+        Command::Fx(fx) => fx.run(),
+        #[cfg(feature = "gpu")]
+        Command::Render(render) => render.run(),
+        #[cfg(feature = "gpu")]
+        Command::Schema(schema) => schema.run(),
+        #[cfg(feature = "gpu")]
+        Command::Bench(bench) => bench.run(),
     };
     match result {
         Ok(summary) => {
@@ -58,7 +94,7 @@ fn main() -> ExitCode {
             let _ = writeln!(
                 std::io::stdout(),
                 "{}",
-                if cli.json { format!("{:#}", summary.json) } else { summary.to_string() }
+                if cli.json || summary.facts.is_empty() { format!("{:#}", summary.json) } else { summary.to_string() }
             );
             ExitCode::SUCCESS
         }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use emberkit_core::flipbook::{Backdrop, PlayParams, Preview};
 use emberkit_core::{Image, MAX_FRAMES};
 use emberkit_files::animation::{Animation, Container};
 use emberkit_files::flipbook::{MANIFEST, Manifest};
-use emberkit_files::{Output, extension, image};
+use emberkit_files::{Output, Problem, extension, image};
 use serde_json::json;
 
 use crate::flags::{Flags, Usage};
@@ -46,8 +46,7 @@ impl Play {
         let path = if self.flipbook.is_dir() { self.flipbook.join(MANIFEST) } else { self.flipbook.clone() };
         let (manifest, folder) = (Manifest::read(&path)?, path.parent().unwrap_or(Path::new("")));
         let book = manifest.load(folder)?;
-        let no_pass =
-            |name| anyhow!("{}: has no pass called `{name}`; add it to the bake with `--pass`", path.display());
+        let no_pass = |name: &String| Problem::NoPass(name.clone()).at(&path);
         let sheet =
             self.pass.as_ref().map_or(Ok(&book.color), |name| book.passes.get(name).ok_or_else(|| no_pass(name)))?;
         let preview = Preview { book: &book, sheet, params: &params };
@@ -66,9 +65,10 @@ impl Play {
         if let Some(position) = params.at {
             image::write(&output, name, &Image::srgb(preview.draw(position)))?;
         } else {
-            let draw = |index| preview.draw(preview.position(index));
-            Animation { size, count, rate: params.fps, draw: &draw, progress: &Bar::new("Playing") }
-                .write(&output, name, container)?;
+            let draw = |index| Ok(Image::srgb(preview.draw(preview.position(index))));
+            Animation { size, count, rate: params.fps, draw: &draw, profile: None, progress: &Bar::new("Playing") }
+                .write(&output, name, container)
+                .map_err(anyhow::Error::from_boxed)?;
         }
         let what = if count == 1 { "one picture".into() } else { format!("{count} frames") };
         let sides = if params.compare { "; cross-fade on the left, motion vectors on the right" } else { "" };

@@ -75,28 +75,20 @@ impl Pose {
 
 fn chosen_animation<'a>(model: &'a Model, params: &PoseParams) -> Result<Option<&'a Animation>, String> {
     let Some(wanted) = &params.animation else { return Ok(params.time.and(model.animations.first())) };
-    let named = model.animations.iter().find(|animation| animation.name == *wanted);
-    named.or_else(|| model.animations.get(wanted.parse::<usize>().ok()?)).map(Some).ok_or_else(|| {
-        let known: Vec<String> =
-            model.animations.iter().enumerate().map(|(at, animation)| format!("{at} `{}`", animation.name)).collect();
-        format!(
-            "has no animation `{wanted}`; {}",
-            if known.is_empty() { "it has none at all".into() } else { format!("choose from {}", known.join(", ")) }
-        )
-    })
+    model.animation(wanted).map(Some)
 }
 
 /// The method to use, and the model with centers baked if that needs them.
 #[cfg(feature = "centers")]
-fn ready_for(mut model: Model, method: Option<Method>) -> (Model, Method) {
-    let has_centers = model.skinned_primitives().map(|primitive| !primitive.centers.is_empty()).min().unwrap_or(false);
-    if method == Some(Method::Centers) && !has_centers {
+pub fn ready_for(mut model: Model, method: Option<Method>) -> (Model, Method) {
+    let usual = model.usual_method();
+    if method == Some(Method::Centers) && usual != Method::Centers {
         emberkit_bake::skinning::bake_model(&mut model);
     }
-    (model, method.unwrap_or(if has_centers { Method::Centers } else { Method::Linear }))
+    (model, method.unwrap_or(usual))
 }
 
 #[cfg(not(feature = "centers"))]
-fn ready_for(model: Model, method: Option<Method>) -> (Model, Method) {
+pub fn ready_for(model: Model, method: Option<Method>) -> (Model, Method) {
     (model, method.unwrap_or(Method::Linear))
 }

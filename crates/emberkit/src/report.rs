@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
+use emberkit_core::Image;
 use emberkit_core::flipbook::{Backdrop, Flipbook, PlayParams, Preview};
 use emberkit_export::report::Report;
 use emberkit_files::Output;
@@ -24,9 +25,17 @@ pub fn write(output: &Output, name: &str, book: &Flipbook, manifest: &Manifest, 
     let count = preview.count().min((MAX_PIXELS / preview.size().area()).clamp(30, MAX_FRAMES));
     let first = (preview.count() - count) / 2;
     let animation = format!("{name}_slow.{}", if cfg!(feature = "webp") { "webp" } else { "png" });
-    let draw = |index| preview.draw(preview.position(first + index));
-    Animation { size: preview.size(), count, rate: params.fps, draw: &draw, progress: &Bar::new("Drawing the report") }
-        .write(output, Path::new(&animation), Container::of(Path::new(&animation))?)?;
+    let draw = |index| Ok(Image::srgb(preview.draw(preview.position(first + index))));
+    Animation {
+        size: preview.size(),
+        count,
+        rate: params.fps,
+        draw: &draw,
+        profile: None,
+        progress: &Bar::new("Drawing the report"),
+    }
+    .write(output, Path::new(&animation), Container::of(Path::new(&animation))?)
+    .map_err(anyhow::Error::from_boxed)?;
 
     let [from, to] = [first, first + count - 1].map(|index| preview.position(index));
     let caption = format!("{SLOW} times slower than the source, from key {from:.0} to key {to:.0}.");

@@ -1,9 +1,10 @@
-//! Writing animations: numbered PNG frames, APNG, GIF or WebP.
+//! Writing animations: numbered frames, APNG, GIF or WebP.
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use emberkit_core::{Image, Progress, Raster, Size, Transfer};
+use emberkit_core::{Image, Progress, Size, SourceError, Transfer};
 use rayon::prelude::*;
 
 use crate::error::{FileError, Problem};
@@ -12,7 +13,7 @@ use crate::{Output, image};
 /// How an animation is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {
-    /// Numbered PNG files in a folder.
+    /// Numbered files in a folder.
     Frames,
     /// One PNG file: lossless and large.
     Apng,
@@ -57,49 +58,68 @@ pub struct Animation<'a> {
     pub count: usize,
     /// Frames per second.
     pub rate: f64,
-    /// Draws one, in sRGB with straight alpha.
-    pub draw: &'a (dyn Fn(usize) -> Raster<[u8; 4]> + Sync),
+    /// Draws one: sRGB bytes with straight alpha or, for EXR frames, floats.
+    pub draw: &'a (dyn Fn(usize) -> Result<Image, SourceError> + Sync),
+    /// An ICC profile for PNG and JPEG to carry.
+    pub profile: Option<&'a [u8]>,
     /// Counts frames.
     pub progress: &'a dyn Progress,
 }
 
 impl Animation<'_> {
     /// Adds the animation to `output` as `name` or, for frames, as `name_0001.png` and so on.
-    pub fn write(&self, output: &Output, name: &Path, container: Container) -> Result<(), FileError> {
-        match container {
-            Container::Frames => {
-                // Frames left by a longer run would read as part of this one.
-                let later = (self.count..).map(|index| frame_name(name, index));
-                later.take_while(|name| output.path(name).is_file()).for_each(|name| output.outdate(name));
-                let save = |index, frame| image::write(output, frame_name(name, index), &Image::srgb(frame));
-                self.stream(save, |_, saved| saved, || Problem::write("cancelled").at(&output.path(name)))
-            }
-            Container::Apng => output.write_with(name, |file| self.write_apng(file)),
-            Container::Gif => output.write_with(name, |file| self.write_gif(file)),
-            Container::Webp => output.write_with(name, |file| self.write_webp(file)),
-        }
+    pub fn write(&self, output: &Output, name: &Path, container: Container) -> Result<(), SourceError> {
+        let mut failure = None;
+        let written = match container {
+            Container::Frames => return self.write_numbered(output, &name.display().to_string(), "png"),
+            Container::Apng => output.write_with(name, |file| self.write_apng(file, &mut failure)),
+            Container::Gif => output.write_with(name, |file| self.write_gif(file, &mut failure)),
+            Container::Webp => output.write_with(name, |file| self.write_webp(file, &mut failure)),
+        };
+        written.map_err(|error| failure.unwrap_or(error.into()))
     }
 
-    /// Draws and `prepare`s frames in parallel, and hands them to `consume` in order while the next are drawn.
-    fn stream<T: Send, E>(
+    /// Adds the frames to `output` as `stem_0001.extension` and so on.
+    pub fn write_numbered(&self, output: &Output, stem: &str, extension: &str) -> Result<(), SourceError> {
+        let name = |index: usize| format!("{stem}_{:04}.{extension}", index + 1);
+        // Frames left by a longer run would read as part of this one.
+        (self.count..).map(name).take_while(|name| output.path(name).is_file()).for_each(|name| output.outdate(name));
+        self.write_named(output, name)
+    }
+
+    /// Adds each frame to `output` under its own `name`.
+    pub fn write_named(&self, output: &Output, name: impl Fn(usize) -> String + Sync) -> Result<(), SourceError> {
+        let done = AtomicUsize::new(0);
+        (0..self.count).par_bridge().try_for_each(|index| {
+            image::write_with_profile(output, name(index), &(self.draw)(index)?, self.profile)?;
+            self.progress.advance(done.fetch_add(1, Ordering::Relaxed) + 1, self.count);
+            if self.progress.cancelled() { Err("cancelled".into()) } else { Ok(()) }
+        })
+    }
+
+    /// Draws and `prepare`s frames in parallel, and hands them to `consume` in order while the next are drawn. If one
+    /// cannot be drawn, that is no fault of the file being written, so the reason goes to `failure`.
+    fn stream<T: Send>(
         &self,
-        prepare: impl Fn(usize, Raster<[u8; 4]>) -> T + Sync,
-        mut consume: impl FnMut(usize, T) -> Result<(), E>,
-        cancelled: impl Fn() -> E,
-    ) -> Result<(), E> {
+        prepare: impl Fn(usize, &[u8]) -> T + Sync,
+        mut consume: impl FnMut(usize, T) -> Result<(), Problem>,
+        failure: &mut Option<SourceError>,
+    ) -> Result<(), Problem> {
         let batch = 2 * rayon::current_num_threads();
         let (sender, receiver) = std::sync::mpsc::sync_channel(1);
-        let prepare = &prepare;
+        let frame = |index| Ok(prepare(index, image::bytes(&(self.draw)(index)?)?));
+        let frame = &frame;
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 (0..self.count).step_by(batch).try_for_each(|first| {
                     let indices = (first..self.count.min(first + batch)).into_par_iter();
-                    sender.send(indices.map(|index| prepare(index, (self.draw)(index))).collect::<Vec<T>>()).ok()
+                    sender.send(indices.map(frame).collect::<Vec<Result<T, SourceError>>>()).ok()
                 })
             });
             receiver.into_iter().flatten().enumerate().try_for_each(|(index, frame)| {
                 self.progress.advance(index + 1, self.count);
-                if self.progress.cancelled() { Err(cancelled()) } else { consume(index, frame) }
+                let frame = frame.map_err(|error| Problem::write(failure.insert(error)))?;
+                if self.progress.cancelled() { Err(Problem::write("cancelled")) } else { consume(index, frame) }
             })
         })
     }
@@ -113,35 +133,35 @@ impl Animation<'_> {
         (self.start(index + 1, ticks_per_second) - self.start(index, ticks_per_second)).min(u16::MAX.into()) as u16
     }
 
-    fn write_apng(&self, file: impl Write) -> Result<(), Problem> {
-        let mut encoder = image::png_encoder(file, self.size, Transfer::Srgb);
+    fn write_apng(&self, file: impl Write, failure: &mut Option<SourceError>) -> Result<(), Problem> {
+        let mut encoder = image::png_encoder(file, self.size, Transfer::Srgb, self.profile)?;
         let mut writer =
             encoder.set_animated(self.count as u32, 0).and_then(|()| encoder.write_header()).map_err(Problem::write)?;
-        let add = |index, frame: Raster<[u8; 4]>| {
+        let add = |index, frame: Vec<u8>| {
             writer.set_frame_delay(self.delay(index, 1000.0), 1000).map_err(Problem::write)?;
-            writer.write_image_data(frame.pixels().as_flattened()).map_err(Problem::write)
+            writer.write_image_data(&frame).map_err(Problem::write)
         };
-        self.stream(|_, frame| frame, add, || Problem::write("cancelled"))?;
+        self.stream(|_, frame| frame.to_vec(), add, failure)?;
         writer.finish().map_err(Problem::write)
     }
 
-    fn write_gif(&self, file: impl Write) -> Result<(), Problem> {
+    fn write_gif(&self, file: impl Write, failure: &mut Option<SourceError>) -> Result<(), Problem> {
         let [width, height] = [self.size.width, self.size.height].map(|side| side as u16);
         let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(Problem::write)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(Problem::write)?;
-        let quantize = |index, mut pixels: Raster<[u8; 4]>| {
-            let mut frame = gif::Frame::from_rgba_speed(width, height, pixels.pixels_mut().as_flattened_mut(), 10);
+        let quantize = |index, pixels: &[u8]| {
+            let mut frame = gif::Frame::from_rgba_speed(width, height, &mut pixels.to_vec(), 10);
             (frame.delay, frame.dispose) = (self.delay(index, 100.0), gif::DisposalMethod::Background);
             frame.make_lzw_pre_encoded();
             frame
         };
         let add = |_, frame| encoder.write_lzw_pre_encoded_frame(&frame).map_err(Problem::write);
-        self.stream(quantize, add, || Problem::write("cancelled"))?;
+        self.stream(quantize, add, failure)?;
         encoder.into_inner().map(drop).map_err(Problem::write)
     }
 
     #[cfg(feature = "webp")]
-    fn write_webp(&self, mut file: impl Write) -> Result<(), Problem> {
+    fn write_webp(&self, mut file: impl Write, failure: &mut Option<SourceError>) -> Result<(), Problem> {
         use webp_animation::{Encoder, EncoderOptions, EncodingConfig, EncodingType, LossyEncodingConfig};
         // Trying filters on alpha would double the time.
         let lossy = EncodingType::Lossy(LossyEncodingConfig { alpha_filtering: 0, ..Default::default() });
@@ -152,19 +172,13 @@ impl Animation<'_> {
             .map_err(Problem::write)?;
         let millisecond =
             |index| i32::try_from(self.start(index, 1000.0)).map_err(|_| Problem::write("it is too long for WebP"));
-        let add = |index, frame: Raster<[u8; 4]>| {
-            encoder.add_frame(frame.pixels().as_flattened(), millisecond(index)?).map_err(Problem::write)
-        };
-        self.stream(|_, frame| frame, add, || Problem::write("cancelled"))?;
+        let add = |index, frame: Vec<u8>| encoder.add_frame(&frame, millisecond(index)?).map_err(Problem::write);
+        self.stream(|_, frame| frame.to_vec(), add, failure)?;
         file.write_all(&encoder.finalize(millisecond(self.count)?).map_err(Problem::write)?).map_err(Problem::write)
     }
 
     #[cfg(not(feature = "webp"))]
-    fn write_webp(&self, _file: impl Write) -> Result<(), Problem> {
+    fn write_webp(&self, _file: impl Write, _failure: &mut Option<SourceError>) -> Result<(), Problem> {
         Err(Problem::write("this build has no WebP encoder"))
     }
-}
-
-fn frame_name(name: &Path, index: usize) -> String {
-    format!("{}_{:04}.png", name.display(), index + 1)
 }

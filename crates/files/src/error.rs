@@ -68,6 +68,16 @@ pub enum Problem {
     NewerFormat(u64),
     #[error("is not a usable glTF 2.0 model ({0}); export it again, and keep its .bin and texture files beside it")]
     BadModel(String),
+    #[error("line {line}: {cause}")]
+    BadScene { line: usize, cause: String },
+    #[error("has no pass called `{0}`; add it to the bake with `--pass`")]
+    NoPass(String),
+    #[error("is not UTF-8 text; save it again as UTF-8")]
+    NotText,
+    #[error("is not a usable SVG drawing ({0}); export it again as plain SVG")]
+    BadSvg(String),
+    #[error("has {found} frames but the pictures have {expected}; give one for each, or a single one for all")]
+    OtherCount { found: usize, expected: usize },
     #[error("is an input, and would be overwritten; choose another output")]
     IsInput,
     #[error("{0}")]
@@ -93,7 +103,8 @@ impl Problem {
         Self::Write(cause.to_string())
     }
 
-    pub(crate) fn at(self, path: &Path) -> FileError {
+    /// This problem, as that of `path`.
+    pub fn at(self, path: &Path) -> FileError {
         FileError { path: path.into(), problem: self }
     }
 }

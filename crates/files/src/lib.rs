@@ -6,11 +6,17 @@ pub mod animation;
 mod error;
 pub mod flipbook;
 pub mod gltf;
+#[cfg(feature = "guides")]
+pub mod guides;
 pub mod image;
 pub mod input;
 pub mod obj;
 mod output;
+#[cfg(feature = "guides")]
+pub mod svg;
+mod text;
 
 pub use self::image::extension;
 pub use error::{FileError, Problem};
 pub use output::Output;
+pub use text::read_text;

@@ -1,5 +1,10 @@
 //! A GPU without a window.
 
+use std::time::{Duration, Instant};
+
+use emberkit_core::{Raster, Size};
+use emberkit_gpu::resources::size_of_view;
+
 /// Why work could not be run.
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
@@ -9,6 +14,13 @@ pub enum GpuError {
          one (`apt install mesa-vulkan-drivers`)"
     )]
     NoAdapter,
+    /// The adapter's textures are too small.
+    #[error("{size} is more than this adapter's limit of {limit} px a side; use a smaller picture")]
+    #[expect(missing_docs, reason = "the message says it")]
+    TooLarge { size: Size, limit: u32 },
+    /// The device has no room.
+    #[error("the graphics device ran out of memory; use a smaller picture or smaller shadow maps")]
+    OutOfMemory,
     /// The device refused or lost the work.
     #[error("the graphics device failed: {0}")]
     Failed(String),
@@ -43,34 +55,142 @@ impl Gpu {
         Ok(Self { device, queue, info: adapter.get_info() })
     }
 
-    /// Submits what `record` records, and waits for it. A mistake in it is an error, not a panic.
-    pub fn run(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<(), GpuError> {
-        let scopes = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation]
+    /// Whether the adapter runs on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails unless a texture can have `size`.
+    pub fn check_size(&self, size: Size) -> Result<(), GpuError> {
+        let limit = self.device.limits().max_texture_dimension_2d;
+        if size.longer() > limit as usize { Err(GpuError::TooLarge { size, limit }) } else { Ok(()) }
+    }
+
+    /// Runs `work` so that a mistake in its use of the device is an error, not a panic.
+    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
+        let [memory, other] = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation]
             .map(|filter| self.device.push_error_scope(filter));
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        record(&mut encoder);
-        self.queue.submit([encoder.finish()]);
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        errors.first().map_or_else(|| self.wait(), |error| Err(failed(error)))
+        let result = work();
+        match [other, memory].map(|scope| pollster::block_on(scope.pop())) {
+            [_, Some(_)] => Err(GpuError::OutOfMemory),
+            [Some(error), _] => Err(failed(error)),
+            _ => Ok(result),
+        }
+    }
+
+    /// Submits what `record` records, and returns without waiting for it.
+    pub fn submit<T>(
+        &self,
+        record: impl FnOnce(&mut wgpu::CommandEncoder) -> T,
+    ) -> Result<(T, wgpu::SubmissionIndex), GpuError> {
+        self.guard(|| {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            (record(&mut encoder), self.queue.submit([encoder.finish()]))
+        })
+    }
+
+    /// Submits what `record` records, and waits for it.
+    pub fn run<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> Result<T, GpuError> {
+        let (result, submission) = self.submit(record)?;
+        self.wait(submission).map(|()| result)
+    }
+
+    /// How long the device takes over what `record` records, by the wall clock: some drivers' timestamps are wrong.
+    pub fn time(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<Duration, GpuError> {
+        let commands = self.guard(|| {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            record(&mut encoder);
+            encoder.finish()
+        })?;
+        // Leaves out the uploads that recording queued.
+        self.run(|_| ())?;
+        let start = Instant::now();
+        self.wait(self.guard(|| self.queue.submit([commands]))?).map(|()| start.elapsed())
     }
 
     /// The contents of `buffer`, which must be usable as a copy's source.
     pub fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>, GpuError> {
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let copy = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("read back"),
-            size: buffer.size(),
-            usage,
-            mapped_at_creation: false,
-        });
-        self.run(|encoder| encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, buffer.size()))?;
-        // A failure to map shows when the range is asked for.
-        copy.map_async(wgpu::MapMode::Read, .., drop);
-        self.wait()?;
-        Ok(bytemuck::pod_collect_to_vec(&copy.get_mapped_range(..).map_err(failed)?))
+        let (copy, submission) = self.submit(|encoder| {
+            let copy = self.readable(buffer.size());
+            encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, buffer.size());
+            copy
+        })?;
+        self.mapped(&copy, submission, bytemuck::pod_collect_to_vec)
     }
 
-    fn wait(&self) -> Result<(), GpuError> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(failed)
+    /// Submits what `record` records, and then a copy of `view`'s pixels, which [`Self::finish_reading`] waits for.
+    pub fn start_reading(
+        &self,
+        view: &wgpu::TextureView,
+        record: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> Result<Reading, GpuError> {
+        let (texture, size) = (view.texture(), size_of_view(view));
+        let pixel = texture.format().block_copy_size(None).unwrap_or_default();
+        let row = (texture.width() * pixel).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let (buffer, submission) = self.submit(|encoder| {
+            record(encoder);
+            let buffer = self.readable(u64::from(row) * size.height as u64);
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                texture.size(),
+            );
+            buffer
+        })?;
+        Ok(Reading { buffer, submission, size, row: row as usize })
     }
+
+    /// The pixels, once they are there. `T` is one pixel of the texture's format.
+    pub fn finish_reading<T: bytemuck::Pod + Send + Sync>(&self, reading: Reading) -> Result<Raster<T>, GpuError> {
+        self.mapped(&reading.buffer, reading.submission, |bytes| {
+            let mut pixels = bytemuck::zeroed_vec::<T>(reading.size.area());
+            for (out, row) in pixels.chunks_mut(reading.size.width).zip(bytes.chunks(reading.row)) {
+                let out: &mut [u8] = bytemuck::cast_slice_mut(out);
+                out.copy_from_slice(&row[..out.len()]);
+            }
+            Raster::new(reading.size, pixels)
+        })
+    }
+
+    fn readable(&self, size: u64) -> wgpu::Buffer {
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read back"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    fn mapped<T>(
+        &self,
+        buffer: &wgpu::Buffer,
+        after: wgpu::SubmissionIndex,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, GpuError> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        self.wait(after)?;
+        // Another thread's wait may be the one that finishes the mapping.
+        receiver.recv().map_err(failed)?.map_err(failed)?;
+        Ok(read(&buffer.get_mapped_range(..).map_err(failed)?))
+    }
+
+    fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
+        self.device
+            .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+            .map(drop)
+            .map_err(failed)
+    }
+}
+
+/// Pixels on their way back from the GPU.
+#[derive(Debug)]
+pub struct Reading {
+    buffer: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
+    size: Size,
+    /// Bytes from one row to the next.
+    row: usize,
 }

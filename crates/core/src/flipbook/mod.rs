@@ -69,7 +69,24 @@ pub struct Flipbook {
     pub framing: Option<Framing>,
 }
 
+/// Playback in WGSL.
+pub fn kernel() -> crate::Kernel {
+    let needs = &["fn flipbook_motion(uv: vec2f) -> vec4f"];
+    crate::Kernel { name: "flipbook", wgsl: include_str!("kernel.wgsl").into(), needs }
+}
+
 impl Flipbook {
+    /// Its duration or, if it has none, that of its keys at the usual rate.
+    pub fn seconds(&self) -> f64 {
+        self.duration.unwrap_or(self.intervals() as f64 / DEFAULT_RATE)
+    }
+
+    /// The kernel's `FlipbookLayout`, in the order of its members.
+    pub fn layout(&self) -> [f32; 6] {
+        let [columns, rows, frames] = [self.grid.columns, self.grid.rows, self.frames].map(|count| count as f32);
+        [columns, rows, frames, self.intervals() as f32, self.strength, f32::from(self.two_way)]
+    }
+
     /// The size of one key, in whole pixels.
     pub fn cell_size(&self) -> Size {
         self.grid.cell_size(self.color.image.size())

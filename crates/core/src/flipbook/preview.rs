@@ -57,8 +57,7 @@ impl Preview<'_> {
     }
 
     fn steps(&self) -> usize {
-        let seconds = self.book.duration.unwrap_or(self.book.intervals() as f64 / DEFAULT_RATE);
-        ((seconds * self.params.slow * self.params.fps).round() as usize).max(1)
+        ((self.book.seconds() * self.params.slow * self.params.fps).round() as usize).max(1)
     }
 
     /// How many frames the animation has. A one-shot ends on its last key, and a loop just before its first.

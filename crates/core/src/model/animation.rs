@@ -77,3 +77,10 @@ impl Channel {
 pub(super) fn unit_quaternion(values: &[f32]) -> Quat {
     Quat::from_vec4(Vec4::from_slice(values).normalize_or(Vec4::W))
 }
+
+impl Animation {
+    /// The time of its last key.
+    pub fn end(&self) -> f32 {
+        self.channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max)
+    }
+}

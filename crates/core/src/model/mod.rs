@@ -1,13 +1,15 @@
 //! A rigged model: nodes, meshes, skins and animations, numbered as in its glTF file.
 
 mod animation;
+mod appearance;
 mod pose;
 
 pub use animation::{Animation, Channel, Interpolation, Property};
+pub use appearance::{Appearance, Coverage, Lamp, LampKind, Lens, Material, Surface, TextureUse, Wrap};
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 pub use pose::{Placed, Pose};
 
-use crate::skinning::Influences;
+use crate::skinning::{Influences, Method};
 
 /// Every index in a model is in range, its nodes form a forest, and its vertex lists are equally long or empty.
 #[derive(Clone, Debug, Default)]
@@ -89,6 +91,34 @@ pub struct Vertices {
 }
 
 impl Model {
+    /// The animation with this name or number; or else what is wrong, to follow the file's name.
+    pub fn animation(&self, wanted: &str) -> Result<&Animation, String> {
+        let named = self.animations.iter().find(|animation| animation.name == wanted);
+        named.or_else(|| self.animations.get(wanted.parse::<usize>().ok()?)).ok_or_else(|| {
+            let known: Vec<String> = self
+                .animations
+                .iter()
+                .enumerate()
+                .map(|(at, animation)| format!("{at} `{}`", animation.name))
+                .collect();
+            let cure = if known.is_empty() {
+                "it has none at all".into()
+            } else {
+                format!("choose from {}", known.join(", "))
+            };
+            format!("has no animation `{wanted}`; {cure}")
+        })
+    }
+
+    /// Centers of rotation if it has them, and else linear blending.
+    pub fn usual_method(&self) -> Method {
+        #[cfg(feature = "centers")]
+        if self.skinned_primitives().map(|primitive| !primitive.centers.is_empty()).min() == Some(true) {
+            return Method::Centers;
+        }
+        Method::Linear
+    }
+
     /// The primitives that some skin deforms, each once.
     pub fn skinned_primitives(&self) -> impl Iterator<Item = &Primitive> {
         let meshes: std::collections::BTreeSet<usize> =

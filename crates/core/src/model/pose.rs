@@ -122,7 +122,8 @@ impl Primitive {
         })
     }
 
-    fn morphed(&self, weights: &[f32]) -> Vertices {
+    /// The vertices at rest, with each morph target added at its weight.
+    pub fn morphed(&self, weights: &[f32]) -> Vertices {
         fn add<T: Copy + std::ops::AddAssign + std::ops::Mul<f32, Output = T>>(
             values: &mut [T],
             deltas: &[T],

@@ -4,8 +4,10 @@ mod limb;
 mod random;
 mod shapes;
 mod smoke;
+mod solids;
 
 pub use limb::limb;
 pub use random::Random;
 pub use shapes::{disc, paint};
 pub use smoke::Smoke;
+pub use solids::Shape;

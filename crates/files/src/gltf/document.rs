@@ -6,7 +6,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use super::{Gltf, MAX_BYTES, bad, list_of, number, resolver};
+use super::{Gltf, list_of};
 use crate::error::Problem;
 
 pub const VERTICES: u32 = 34962;
@@ -23,14 +23,8 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// `gltf` with nothing outside it, and without meshopt compression.
     pub fn of(gltf: &'a Gltf) -> Result<Self, Problem> {
-        let view = |(index, view): (usize, &Value)| {
-            let buffer = number(&view["buffer"]).and_then(|buffer| gltf.import.resources.buffers.get(buffer));
-            let bytes = buffer.and_then(|buffer| {
-                buffer.get(number(&view["byteOffset"]).unwrap_or(0)..)?.get(..number(&view["byteLength"])?)
-            });
-            bytes.map(Cow::Borrowed).ok_or_else(|| bad(format!("buffer view {index} lies outside its buffer")))
-        };
-        let views = list_of(&gltf.json["bufferViews"]).iter().enumerate().map(view).collect::<Result<_, _>>()?;
+        let views = (0..list_of(&gltf.json["bufferViews"]).len()).map(|index| gltf.view(index).map(Cow::Borrowed));
+        let views = views.collect::<Result<_, _>>()?;
         let mut document = Self { json: gltf.json.clone(), views };
         for extension in ["EXT_meshopt_compression", "KHR_meshopt_compression"] {
             document.forget(extension);
@@ -40,8 +34,7 @@ impl<'a> Document<'a> {
         }
         for (index, image) in list_of(&gltf.json["images"]).iter().enumerate() {
             if let Some(uri) = image["uri"].as_str() {
-                let bytes = draco_gltf::resolve_resource_uri(uri, Some(&resolver(&gltf.path)), Some(MAX_BYTES))
-                    .map_err(|error| bad(format!("image {index}: {error}")))?;
+                let bytes = gltf.image_at(index, uri)?;
                 let mime = image::guess_format(&bytes).map_or("image/ktx2", |format| format.to_mime_type());
                 let view = document.add_view(bytes.into(), json!({}));
                 let entry = &mut document.json["images"][index];

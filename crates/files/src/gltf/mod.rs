@@ -3,6 +3,7 @@
 //! The document is edited as plain JSON, so whatever emberkit does not know survives.
 
 mod accessor;
+mod appearance;
 mod carrier;
 mod document;
 mod draco;
@@ -13,7 +14,7 @@ mod primitive;
 use std::path::{Path, PathBuf};
 
 use draco_gltf::{ExternalFilePolicy, FileResourceResolver, GltfError, Import, ResourceLimits, ResourceResolver};
-use emberkit_core::model::{Model, Placed};
+use emberkit_core::model::{Appearance, Model, Placed};
 use emberkit_core::skinning::Carrier;
 use serde_json::Value;
 
@@ -82,6 +83,25 @@ impl Gltf {
     /// The nodes, meshes, skins and animations, checked so that nothing in them is out of range.
     pub fn model(&self) -> Result<Model, FileError> {
         about(&self.path, || model::read(self))
+    }
+
+    /// The materials, textures, cameras and lights that go with `model`, which must be this file's.
+    pub fn appearance(&self, model: &Model) -> Result<Appearance, FileError> {
+        about(&self.path, || appearance::read(self, model))
+    }
+
+    fn view(&self, index: usize) -> Result<&[u8], Problem> {
+        let view = &self.json["bufferViews"][index];
+        let buffer = number(&view["buffer"]).and_then(|buffer| self.import.resources.buffers.get(buffer));
+        let bytes = buffer.and_then(|buffer| {
+            buffer.get(number(&view["byteOffset"]).unwrap_or(0)..)?.get(..number(&view["byteLength"])?)
+        });
+        bytes.ok_or_else(|| bad(format!("buffer view {index} lies outside its buffer")))
+    }
+
+    fn image_at(&self, index: usize, uri: &str) -> Result<Vec<u8>, Problem> {
+        draco_gltf::resolve_resource_uri(uri, Some(&resolver(&self.path)), Some(MAX_BYTES))
+            .map_err(|error| bad(format!("image {index}: {error}")))
     }
 
     /// Adds this file to `output` as a .glb, with the centers of `model` in place of any that it had. `copies` says

@@ -79,7 +79,7 @@ struct SamplerEntry {
     interpolation: Option<String>,
 }
 
-fn get<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Problem> {
+pub fn get<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T, Problem> {
     list.get(index).ok_or_else(|| bad(format!("{what} {index} is out of range: there are {}", list.len())))
 }
 

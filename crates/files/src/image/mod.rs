@@ -14,7 +14,7 @@ use emberkit_core::{Image, Size, Texture};
 
 pub(crate) use self::animated::{Animation, read_animation};
 pub use self::exr::Layer;
-pub(crate) use self::plain::png_encoder;
+pub(crate) use self::plain::{bytes, decode, png_encoder};
 use crate::Output;
 use crate::error::{FileError, Problem, about};
 
@@ -28,7 +28,7 @@ pub(crate) fn is_frame(path: &Path) -> bool {
     ["png", "apng", "tga", "tif", "tiff", "jpg", "jpeg", "gif", "webp", "exr"].contains(&extension(path).as_str())
 }
 
-/// Reads an image. Integers are taken as sRGB with straight alpha, and floats as premultiplied linear light.
+/// Reads an image, and turns it upright. Integers are taken as sRGB with straight alpha, and floats as premultiplied linear light.
 pub fn read(path: &Path, layer: &Layer) -> Result<Image, FileError> {
     let first_level =
         |texture: Texture| texture.decode(0).ok_or_else(|| Problem::damaged("its first level is incomplete"));
@@ -52,12 +52,28 @@ pub(crate) fn verify(path: &Path, layer: &Layer) -> Result<Size, FileError> {
     if extension(path) == "png" { about(path, || plain::verify_png(path)) } else { Ok(read(path, layer)?.size()) }
 }
 
-/// Adds `image` to `output`: bytes as PNG or TGA, floats as EXR.
+/// The ICC profile of an RGB image that has one. emberkit converts nothing, but passes it on.
+pub fn profile(path: &Path) -> Option<Vec<u8>> {
+    plain::profile(path)
+}
+
+/// Adds `image` to `output`: bytes as PNG, TGA or JPEG, floats as EXR.
 pub fn write(output: &Output, name: impl AsRef<Path>, image: &Image) -> Result<(), FileError> {
+    write_with_profile(output, name, image, None)
+}
+
+/// Like [`write()`], with an ICC profile if the format is PNG or JPEG.
+pub fn write_with_profile(
+    output: &Output,
+    name: impl AsRef<Path>,
+    image: &Image,
+    profile: Option<&[u8]>,
+) -> Result<(), FileError> {
     output.write_with(&name, |file| match extension(name.as_ref()).as_str() {
         "exr" => exr::write(file, image),
         "tga" => plain::write_tga(file, image),
-        _ => plain::write_png(file, image),
+        "jpg" | "jpeg" => plain::write_jpeg(file, image, profile),
+        _ => plain::write_png(file, image, profile),
     })
 }
 

@@ -9,7 +9,7 @@ use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
-use super::plain::finite;
+use super::plain::{finite, is_sideways};
 use crate::error::{Problem, checked_size};
 
 const UNASSOCIATED_ALPHA: u16 = 2;
@@ -35,7 +35,8 @@ pub fn read(path: &Path) -> Result<Image, Problem> {
     };
     let mut values = DecodingResult::U8(Vec::new());
     let is_planar = decoder.read_image_to_buffer(&mut values).map_err(Problem::damaged)?.planes > 1;
-    let layout = Layout { size, channels, is_planar };
+    let orientation = decoder.find_tag_unsigned(Tag::Orientation).map_err(Problem::damaged)?.unwrap_or(1);
+    let layout = Layout { size, channels, is_planar, orientation };
     let extra = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).map_err(Problem::damaged)?;
     let alpha = if extra == Some(vec![UNASSOCIATED_ALPHA]) { Alpha::Straight } else { Alpha::Premultiplied };
     let floats = |raster: Raster<[f32; 4]>| Image { alpha, ..raster.map(|pixel| finite(Vec4::from(pixel))).into() };
@@ -55,10 +56,12 @@ struct Layout {
     size: Size,
     channels: usize,
     is_planar: bool,
+    /// EXIF's code.
+    orientation: u8,
 }
 
 impl Layout {
-    fn pixels<T: Copy + Send + Sync>(&self, values: &[T], opaque: T) -> Option<Raster<[T; 4]>> {
+    fn pixels<T: Copy + Default + Send + Sync>(&self, values: &[T], opaque: T) -> Option<Raster<[T; 4]>> {
         let (area, channels) = (self.size.area(), self.channels);
         let (pixel_step, channel_step) = if self.is_planar { (1, area) } else { (channels, 1) };
         let pixel = |at: usize| {
@@ -66,6 +69,13 @@ impl Layout {
             let [r, g, b] = if channels < 3 { [value(0); 3] } else { [0, 1, 2].map(value) };
             [r, g, b, if channels % 2 == 0 { value(channels - 1) } else { opaque }]
         };
-        (values.len() == area * channels).then(|| Raster::new(self.size, (0..area).map(pixel).collect()))
+        let Size { width, height } = self.size;
+        let upright = |x: usize, y: usize| {
+            let (x, y) = if is_sideways(self.orientation) { (y, x) } else { (x, y) };
+            let x = if matches!(self.orientation, 2 | 3 | 7 | 8) { width - 1 - x } else { x };
+            pixel(x + width * if matches!(self.orientation, 3 | 4 | 6 | 7) { height - 1 - y } else { y })
+        };
+        let size = if is_sideways(self.orientation) { Size::new(height, width) } else { self.size };
+        (values.len() == area * channels).then(|| Raster::from_fn(size, upright))
     }
 }

@@ -16,6 +16,41 @@ pub enum Found {
     Sheet(PathBuf, emberkit_core::Image, Grid),
 }
 
+/// When the name of one picture stands for the sequence that it is numbered in, or for the frames of a sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Widen {
+    /// It is that picture alone.
+    Never,
+    /// Unless it lies partway through a sequence, as most photos in a camera's folder do.
+    FromFirst,
+    /// Whenever it can.
+    Always,
+}
+
+/// Like [`locate`], but one picture is an animation of one frame.
+pub fn locate_pictures(path: &Path, layer: &Layer, grid: Option<Grid>, widen: Widen) -> Result<Found, FileError> {
+    let still = |path: &Path| {
+        let pictures = vec![image::read(path, layer)?];
+        Ok(Found::Animation(path.into(), Animation { pictures, ticks: vec![0], rate: None }))
+    };
+    let is_partway = || {
+        let siblings = sequences(&images_in(path.parent().unwrap_or(path)).unwrap_or_default());
+        siblings.iter().any(|sequence| sequence.paths().skip(1).any(|frame| frame.file_name() == path.file_name()))
+    };
+    if path.is_file()
+        && image::is_frame(path)
+        && grid.is_none()
+        && (widen == Widen::Never || widen == Widen::FromFirst && is_partway())
+    {
+        let animation = about(path, || image::read_animation(path))?;
+        return animation.map_or_else(|| still(path), |animation| Ok(Found::Animation(path.into(), animation)));
+    }
+    match locate(path, layer, grid, None) {
+        Err(FileError { path, problem: Problem::SingleFrame(_) }) => still(&path),
+        found => found,
+    }
+}
+
 /// `PATH:LAYER` as its two parts. A path that exists is never split.
 pub fn split_layer(input: &Path) -> (&Path, Option<&str>) {
     let parts = input.to_str().filter(|_| !input.exists()).and_then(|text| text.rsplit_once(':'));

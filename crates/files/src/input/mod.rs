@@ -15,7 +15,8 @@ use rayon::prelude::*;
 
 pub use self::alpha::AlphaGuess;
 use self::alpha::Convention;
-use self::locate::{Found, locate, split_layer};
+pub use self::locate::Widen;
+use self::locate::{Found, locate, locate_pictures, split_layer};
 pub use self::params::{FrameRange, InputParams};
 use crate::error::{FileError, Problem};
 use crate::image::{self, Layer};
@@ -30,6 +31,8 @@ pub struct Input {
     pub rate: Option<f64>,
     /// What was guessed about its alpha, if that was in any doubt.
     pub alpha_guess: Option<AlphaGuess>,
+    /// Whether its values can exceed 1.
+    pub is_float: bool,
     convention: Convention,
     path: PathBuf,
     range: Option<FrameRange>,
@@ -48,15 +51,32 @@ enum Frames {
 impl Input {
     /// Opens the frames of an effect.
     pub fn open(input: &Path, params: &InputParams) -> Result<Self, FileError> {
+        Self::open_with(input, params, |path, layer| locate(path, layer, params.sheet, None))
+    }
+
+    /// Like [`Self::open`], but one picture will do.
+    pub fn open_pictures(input: &Path, params: &InputParams, widen: Widen) -> Result<Self, FileError> {
+        let widen = if params.range.is_some() { Widen::Always } else { widen };
+        Self::open_with(input, params, |path, layer| locate_pictures(path, layer, params.sheet, widen))
+    }
+
+    fn open_with(
+        input: &Path,
+        params: &InputParams,
+        locate: impl Fn(&Path, &Layer) -> Result<Found, FileError>,
+    ) -> Result<Self, FileError> {
         let (path, layer) = split_layer(input);
         let layer = layer.map_or(Layer::Beauty, |name| Layer::Named(name.into()));
-        let mut input = Self::new(path, locate(path, &layer, params.sheet, None)?, layer, params.range)?;
+        let mut input = Self::new(path, locate(path, &layer)?, layer, params.range)?;
         let first = input.stored(0)?;
+        input.is_float = first.is_float();
         // Until the convention is known, any colour counts as content.
         input.drop_empty_cells()?;
         input.convention = match params.input_alpha.or(first.is_float().then_some(first.alpha)) {
             Some(Alpha::Straight) => Convention::Straight,
             _ if first.is_float() => Convention::Premultiplied,
+            // One picture gives too few clues to overrule its format.
+            None if input.count() == 1 => Convention::Straight,
             stated => input.judge_alpha(first, stated)?,
         };
         if let Frames::Sheet { sheet, .. } = &mut input.frames {
@@ -67,7 +87,8 @@ impl Input {
 
     fn judge_alpha(&mut self, first: Image, stated: Option<Alpha>) -> Result<Convention, FileError> {
         // Crowded towards the start, where an explosion has its flash.
-        let mut others = [4, 10, 22, 40, 62, 85].map(|percent| (self.count() * percent / 100).max(1)).to_vec();
+        let mut others =
+            [4, 10, 22, 40, 62, 85].map(|percent| (self.count() * percent / 100).max(1).min(self.count() - 1)).to_vec();
         others.dedup();
         let mut clues = alpha::Clues::default();
         clues.add(first);
@@ -112,14 +133,42 @@ impl Input {
         self.open_companion(input, vec![name.to_string()], !name.is_color())
     }
 
-    fn open_companion(&self, input: &Path, words: Vec<String>, is_data: bool) -> Result<Self, FileError> {
+    /// Opens data such as depth for these pictures: one for each, or one for all. Of EXR layers it takes the first whose name
+    /// has one of `words`, and `input` may also be just a layer's name.
+    pub fn open_guide(&self, input: &Path, words: &[&str]) -> Result<Self, FileError> {
+        let (path, layer) = self.companion_path(input, words.iter().map(ToString::to_string).collect());
+        let open = |widen, range| {
+            let guide = Self::new(path, locate_pictures(path, &layer, None, widen)?, layer.clone(), range)?;
+            match guide.count() {
+                found if found == 1 || found == self.count() => Ok(Self { is_data: true, ..guide }),
+                found => Err(Problem::OtherCount { found, expected: self.count() }.at(path)),
+            }
+        };
+        let is_still = self.count() == 1;
+        match open(if is_still { Widen::Never } else { Widen::Always }, self.range) {
+            Err(_) if !is_still && path.is_file() => open(Widen::Never, None),
+            guide => guide,
+        }
+    }
+
+    /// The name of frame `index`'s file without its extension, if each frame has a file.
+    pub fn stem(&self, index: usize) -> Option<String> {
+        let Frames::Files { paths, .. } = &self.frames else { return None };
+        Some(paths[index].file_stem()?.to_string_lossy().into())
+    }
+
+    fn companion_path<'a>(&'a self, input: &'a Path, words: Vec<String>) -> (&'a Path, Layer) {
         let (path, layer) = match split_layer(input) {
             (_, None) if !input.exists() && image::extension(&self.files[0]) == "exr" => {
                 (self.path.as_path(), input.to_str())
             }
             parts => parts,
         };
-        let layer = layer.map_or(Layer::Like(words), |name| Layer::Named(name.into()));
+        (path, layer.map_or(Layer::Like(words), |name| Layer::Named(name.into())))
+    }
+
+    fn open_companion(&self, input: &Path, words: Vec<String>, is_data: bool) -> Result<Self, FileError> {
+        let (path, layer) = self.companion_path(input, words);
         let mut companion = Self::new(path, locate(path, &layer, None, self.grid())?, layer, self.range)?;
         companion.is_data = is_data;
         if let Frames::Sheet { sheet, cells, .. } = &mut companion.frames {
@@ -172,6 +221,7 @@ impl Input {
             files,
             rate,
             alpha_guess: None,
+            is_float: false,
             convention,
             path: path.into(),
             range,

@@ -6,7 +6,8 @@ use emberkit_core::Vec4;
 use emberkit_core::model::Primitive;
 use emberkit_core::skinning::{Method, WGSL};
 use wgpu::BufferUsages as Usage;
-use wgpu::util::DeviceExt;
+
+use crate::resources::{self, Shader};
 
 /// As in `pass.wgsl`.
 const WORKGROUP: u32 = 128;
@@ -77,16 +78,9 @@ impl Mesh {
         {
             return Err(MeshError::TooLarge { vertices: rest.len() });
         }
-        let upload = |label, contents| {
-            device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: Some(label),
-                contents,
-                usage: Usage::STORAGE,
-            })
-        };
         Ok(Self {
-            rest: upload("skinning rest", bytemuck::cast_slice(&rest)),
-            influences: upload("skinning influences", bytemuck::cast_slice(influences)),
+            rest: resources::buffer(device, Usage::STORAGE, &rest),
+            influences: resources::buffer(device, Usage::STORAGE, influences),
             count: rest.len() as u32,
             posed: device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("skinning posed"),
@@ -122,15 +116,8 @@ impl Skinning {
             Method::Centers => "skin_about_center(blend, center)",
         };
         let method = format!("fn skin_method(blend: SkinBlend, center: vec3f) -> SkinTransform {{ return {call}; }}");
-        let source = wgpu::ShaderSource::Wgsl([WGSL, include_str!("pass.wgsl"), &method].concat().into());
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some("skinning"),
-            layout: None,
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("skinning"), source }),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let pipeline =
+            Shader::new(device, "skinning", &[WGSL, include_str!("pass.wgsl"), &method].concat(), &[]).compute("main");
         Self { device: device.clone(), pipeline }
     }
 
@@ -142,16 +129,8 @@ impl Skinning {
         pass.set_pipeline(&self.pipeline);
         let layout = self.pipeline.get_bind_group_layout(0);
         for mesh in meshes {
-            let buffers = (0..).zip([joints, &mesh.rest, &mesh.influences, &mesh.posed]);
-            let entries: Vec<_> = buffers
-                .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
-                .collect();
-            let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("skinning"),
-                layout: &layout,
-                entries: &entries,
-            });
-            pass.set_bind_group(0, &group, &[]);
+            let buffers = [joints, &mesh.rest, &mesh.influences, &mesh.posed].map(wgpu::Buffer::as_entire_binding);
+            pass.set_bind_group(0, &resources::bind(&self.device, &layout, buffers), &[]);
             pass.dispatch_workgroups(mesh.count.div_ceil(WORKGROUP), 1, 1);
         }
     }

@@ -1,7 +1,14 @@
-//! Each parameter is declared once, with [`params!`](crate::params!). Its flag, its help, its manual entry and
-//! its range check all follow from that declaration.
+//! Each parameter is declared once, with [`params!`](crate::params!). Its flag, its help, its key in a scene file,
+//! its manual entry, its uniform and its range check all follow from that declaration.
+
+mod keyframes;
+pub mod uniform;
+mod value;
 
 use std::ops::RangeInclusive;
+
+pub use keyframes::{Adjustable, Animated, Ease, Track};
+pub use value::{Kind, Rgb, Value};
 
 /// One parameter, described for a user interface.
 #[derive(Clone, Debug)]
@@ -10,12 +17,32 @@ pub struct Declaration {
     pub name: String,
     /// What it does, as one paragraph.
     pub doc: String,
+    /// What sort of value it takes.
+    pub kind: Kind,
     /// What a value looks like, such as `N` or `straight|premultiplied`. A switch has none.
     pub placeholder: Option<String>,
     /// The default, unless it is off or depends on the input.
     pub default: Option<String>,
     /// The numbers that it accepts.
     pub range: Option<RangeInclusive<f64>>,
+}
+
+impl Declaration {
+    /// The name as a scene file spells it, such as `motion_scale`.
+    pub fn key(&self) -> String {
+        self.name.replace('-', "_")
+    }
+}
+
+/// One parameter's present value.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// The name as Rust, WGSL and scene files spell it, such as `motion_scale`.
+    pub name: &'static str,
+    /// What sort of value it is.
+    pub kind: Kind,
+    /// See [`Value::numbers`].
+    pub numbers: Vec<f64>,
 }
 
 /// A value that a parameter cannot take.
@@ -35,88 +62,14 @@ pub trait Parameters: Default {
     /// Every parameter, in the order of declaration.
     fn declarations() -> Vec<Declaration>;
 
+    /// Every value, in the same order.
+    fn fields(&self) -> Vec<Field>;
+
     /// Parses `text` into the parameter called `name`, and checks its range.
     fn set(&mut self, name: &str, text: &str) -> Result<(), ParamError>;
 
     /// Fails on the first value outside its range.
     fn check(&self) -> Result<(), ParamError>;
-}
-
-/// A type that a parameter can have.
-pub trait Value: Sized {
-    /// What a value looks like; `None` for a switch.
-    fn placeholder() -> Option<String>;
-
-    /// Reads a value, or says what it must be.
-    fn parse(text: &str) -> Result<Self, String>;
-
-    /// The value as a user would type it; `None` if it is off or unset.
-    fn text(&self) -> Option<String>;
-
-    /// The value, if a range can apply to it.
-    fn number(&self) -> Option<f64> {
-        None
-    }
-}
-
-macro_rules! numeric_value {
-    ($type:ty, $placeholder:literal, $expected:literal) => {
-        impl Value for $type {
-            fn placeholder() -> Option<String> {
-                Some($placeholder.into())
-            }
-            fn parse(text: &str) -> Result<Self, String> {
-                text.trim().parse().map_err(|_| $expected.into())
-            }
-            fn text(&self) -> Option<String> {
-                Some(self.to_string())
-            }
-            fn number(&self) -> Option<f64> {
-                Some(*self as f64)
-            }
-        }
-    };
-}
-numeric_value!(usize, "N", "it must be a whole number");
-numeric_value!(f64, "F", "it must be a number such as 0.5");
-
-impl Value for bool {
-    fn placeholder() -> Option<String> {
-        None
-    }
-    fn parse(text: &str) -> Result<Self, String> {
-        text.parse().map_err(|_| "it must be true or false".into())
-    }
-    fn text(&self) -> Option<String> {
-        self.then(|| "true".into())
-    }
-}
-
-impl Value for String {
-    fn placeholder() -> Option<String> {
-        Some("NAME".into())
-    }
-    fn parse(text: &str) -> Result<Self, String> {
-        Ok(text.into())
-    }
-    fn text(&self) -> Option<String> {
-        Some(self.clone())
-    }
-}
-
-impl<T: Value> Value for Option<T> {
-    fn placeholder() -> Option<String> {
-        T::placeholder()
-    }
-    fn parse(text: &str) -> Result<Self, String> {
-        T::parse(text).map(Some)
-    }
-    fn text(&self) -> Option<String> {
-        self.as_ref()?.text()
-    }
-    fn number(&self) -> Option<f64> {
-        self.as_ref()?.number()
-    }
 }
 
 #[doc(hidden)]
@@ -126,13 +79,13 @@ pub fn flag_name(field: &str) -> String {
 
 #[doc(hidden)]
 pub fn check_range(field: &str, value: &impl Value, range: RangeInclusive<f64>) -> Result<(), ParamError> {
-    match value.number() {
-        Some(number) if !range.contains(&number) => Err(ParamError {
+    match value.numbers().into_iter().find(|number| !range.contains(number)) {
+        Some(number) => Err(ParamError {
             name: flag_name(field),
             value: number.to_string(),
             expected: format!("its range is {} to {}", range.start(), range.end()),
         }),
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 
@@ -179,10 +132,16 @@ macro_rules! params {
                 vec![$(Declaration {
                     name: flag_name(stringify!($field)),
                     doc: concat!($($doc),+).trim().into(),
+                    kind: <$type as Value>::KIND,
                     placeholder: <$type as Value>::placeholder(),
                     default: defaults.$field.text(),
                     range: None $(.or(Some(*$range.start() as f64..=*$range.end() as f64)))?,
                 },)*]
+            }
+
+            fn fields(&self) -> Vec<$crate::params::Field> {
+                use $crate::params::{Field, Value};
+                vec![$(Field { name: stringify!($field), kind: <$type as Value>::KIND, numbers: self.$field.numbers() },)*]
             }
 
             fn set(&mut self, name: &str, text: &str) -> Result<(), $crate::params::ParamError> {
@@ -232,6 +191,10 @@ macro_rules! choice {
         }
 
         impl $crate::params::Value for $name {
+            const KIND: $crate::params::Kind = $crate::params::Kind::Choice(&[$($(#[cfg($only)])? $text,)+]);
+            fn numbers(&self) -> Vec<f64> {
+                vec![f64::from(*self as u8)]
+            }
             fn placeholder() -> Option<String> {
                 Some(Self::ALL.iter().map(Self::to_string).collect::<Vec<_>>().join("|"))
             }

@@ -1,0 +1,54 @@
+// Bloom. `pixel` is the centre of the pixel being written, in pixels. Each level is exactly half the one before, rounded
+// up, so that odd sizes lose no light. The host supplies:
+//   bloom_source(place: vec2f) -> vec3f    the level being read, at a place in its pixels: bilinear, clamped to the edge
+
+// One NaN or infinity would spread through the whole pyramid. Comparisons cannot be trusted to find them.
+fn bloom_finite(color: vec3f) -> vec3f {
+    let exponent = bitcast<vec3u>(color) & vec3u(0x7f800000u);
+    return select(color, vec3f(0.0), exponent == vec3u(0x7f800000u));
+}
+
+fn bloom_bright(p: BloomParams, light: vec3f) -> vec3f {
+    let color = max(bloom_finite(light), vec3f(0.0));
+    let peak = color_peak(color);
+    let knee = p.threshold * p.knee + 1e-5;
+    let into_knee = clamp(peak - p.threshold + knee, 0.0, 2.0 * knee);
+    let excess = max(into_knee * into_knee / (4.0 * knee), peak - p.threshold);
+    return color * (min(excess, p.limit) / max(peak, 1e-5));
+}
+
+// The first level: weights of 1 3 3 1 each way. Pixels pass the threshold one by one, so moving them changes no total.
+fn bloom_extract(p: BloomParams, pixel: vec2f) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var at = 0; at < 16; at++) {
+        let offset = vec2f(f32(at & 3), f32(at >> 2)) - 1.5;
+        let weight = 0.5 - 0.25 * abs(offset);
+        sum += bloom_bright(p, bloom_source(2.0 * pixel + offset)) * (weight.x * weight.y);
+    }
+    return sum;
+}
+
+// Nine taps, `reach` apart, of which each outer row and column weighs `side`.
+fn bloom_blur(place: vec2f, reach: f32, side: f32) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var at = 0; at < 9; at++) {
+        let offset = vec2f(f32(at % 3), f32(at / 3)) - 1.0;
+        let weight = mix(vec2f(1.0 - 2.0 * side), vec2f(side), abs(offset));
+        sum += bloom_source(place + offset * reach) * (weight.x * weight.y);
+    }
+    return sum;
+}
+
+// Weights of 1 5 10 10 5 1 each way.
+fn bloom_halve(pixel: vec2f) -> vec3f {
+    return bloom_blur(2.0 * pixel, 5.0 / 3.0, 6.0 / 32.0);
+}
+
+fn bloom_double(pixel: vec2f) -> vec3f {
+    return bloom_blur(0.5 * pixel, 1.0, 0.25);
+}
+
+// Glow is light with no cover, so alpha stays as it is.
+fn bloom_composite(p: BloomParams, scene: vec4f, glow: vec3f) -> vec4f {
+    return vec4f(bloom_finite(scene.rgb) + glow * p.intensity * color_decode_srgb(p.tint), scene.a);
+}

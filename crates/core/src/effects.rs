@@ -1,0 +1,157 @@
+//! Screen effects as links in a chain, and chains that look good as they are.
+
+use glam::Vec4;
+
+use crate::params::{Adjustable, Declaration, Field, ParamError, Parameters, Rgb};
+use crate::{Size, bloom, edges, haze, tone};
+
+/// One screen effect with its parameters.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each module says what its effect is")]
+pub enum Effect {
+    Haze(haze::Params),
+    Edges(edges::Params),
+    Bloom(bloom::Params),
+    Tone(tone::Params),
+}
+
+macro_rules! with_params {
+    ($effect:expr, $params:ident => $body:expr) => {
+        match $effect {
+            Effect::Haze($params) => $body,
+            Effect::Edges($params) => $body,
+            Effect::Bloom($params) => $body,
+            Effect::Tone($params) => $body,
+        }
+    };
+}
+
+impl Effect {
+    /// Each effect at its defaults.
+    pub fn all() -> [Self; 4] {
+        [
+            Self::Haze(haze::Params::default()),
+            Self::Edges(edges::Params::default()),
+            Self::Bloom(bloom::Params::default()),
+            Self::Tone(tone::Params::default()),
+        ]
+    }
+
+    /// Its name in commands, scene files and kernels.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Haze(_) => "haze",
+            Self::Edges(_) => "edges",
+            Self::Bloom(_) => "bloom",
+            Self::Tone(_) => "tone",
+        }
+    }
+}
+
+impl Adjustable for Effect {
+    fn declared(&self) -> Vec<Declaration> {
+        with_params!(self, params => params.declared())
+    }
+
+    fn values(&self) -> Vec<Field> {
+        with_params!(self, params => params.fields())
+    }
+
+    fn adjust(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
+        with_params!(self, params => params.set(name, text))
+    }
+}
+
+/// The instant that a frame shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clock {
+    /// Seconds since any fixed moment.
+    pub seconds: f64,
+    /// The length of a seamless loop. Each wave then changes its speed just enough to come round in that time.
+    pub period: Option<f64>,
+}
+
+impl Clock {
+    /// An instant in no loop.
+    pub const fn at(seconds: f64) -> Self {
+        Self { seconds, period: None }
+    }
+
+    /// The nearest rate to `cycles_per_second` that makes whole cycles in the loop. What moves keeps moving.
+    pub fn fitted(self, cycles_per_second: f64) -> f64 {
+        let period = self.period.filter(|_| cycles_per_second != 0.0);
+        let whole =
+            |period: f64| (cycles_per_second.abs() * period).round().max(1.0).copysign(cycles_per_second) / period;
+        period.map_or(cycles_per_second, whole)
+    }
+}
+
+crate::choice! {
+    /// A look that needs no tuning.
+    pub enum Preset {
+        /// Glowing lines on black.
+        Neon = "neon",
+        /// Dark lines on white.
+        Ink = "ink",
+        /// Hot air rising from the ground.
+        Desert = "desert",
+        /// Swell on the lower part of the picture.
+        Water = "water",
+    }
+}
+
+impl Preset {
+    /// Its chain, for pictures of `size`. The first effect gives the look.
+    pub fn effects(self, size: Size) -> Vec<Effect> {
+        let lines = edges::Params {
+            sample_distance: (size.shorter() as f32 / 800.0).round().clamp(1.0, 8.0),
+            space: edges::Space::Gamma,
+            detector: edges::Detector::Sobel,
+            ..Default::default()
+        };
+        let haze = haze::Params { parallax: 0.015, focus: 0.3, zoom: 1.02, ..Default::default() };
+        match self {
+            Self::Neon => vec![
+                Effect::Edges(edges::Params {
+                    sensitivity: 2.2,
+                    threshold: 0.2,
+                    edge_color: Rgb::new(0.45, 0.95, 1.0),
+                    ..lines
+                }),
+                Effect::Bloom(bloom::Params {
+                    intensity: 1.6,
+                    threshold: 0.15,
+                    radius: 0.08,
+                    tint: Rgb::new(0.7, 0.55, 1.0),
+                    ..Default::default()
+                }),
+            ],
+            Self::Ink => {
+                vec![Effect::Edges(edges::Params { sensitivity: 2.4, threshold: 0.18, negaposi: 1.0, ..lines })]
+            }
+            Self::Desert => vec![Effect::Haze(haze::Params {
+                pattern: haze::Pattern::Turbulence,
+                frequency: 170.0,
+                amplitude: 0.002,
+                speed: 0.05,
+                ..haze
+            })],
+            Self::Water => {
+                let horizon = self.region().y;
+                vec![Effect::Haze(haze::Params {
+                    pattern: haze::Pattern::Water,
+                    frequency: 110.0,
+                    amplitude: 0.005,
+                    speed: 0.025,
+                    horizon,
+                    ..haze
+                })]
+            }
+        }
+    }
+
+    /// Where it ripples in a photo that has no maps; see [`haze::ground_maps`].
+    pub fn region(self) -> Vec4 {
+        Vec4::new(0.0, if self == Self::Water { 0.55 } else { 0.35 }, 1.0, 1.0)
+    }
+}

@@ -1,0 +1,110 @@
+//! `emberkit bench`.
+
+use anyhow::{Result, ensure};
+use emberkit_core::Size;
+use emberkit_core::params::Value as _;
+use emberkit_core::shadows::{Filter, Params};
+use emberkit_gpu::Stage;
+use emberkit_scene::{Gpu, bench};
+use serde_json::{Value, json};
+
+use crate::progress::{self, Bar};
+use crate::summary::Summary;
+
+/// Time the GPU passes on this machine.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  emberkit bench\n  emberkit bench --size 2560x1440 --json")]
+pub struct Bench {
+    /// A frame size to time; may be repeated. By default 1080p and 4K, or 640x360 on a software driver.
+    #[arg(long, value_name = "WxH", value_parser = Size::parse)]
+    size: Vec<Size>,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<Summary> {
+        let gpu = Gpu::new()?;
+        let usual = if gpu.is_software() {
+            vec![Size::new(640, 360)]
+        } else {
+            vec![Size::new(1920, 1080), Size::new(3840, 2160)]
+        };
+        let mut summary = Summary {
+            facts: vec![("Adapter", format!("{} ({})", gpu.info.name, gpu.info.backend))],
+            json: json!({ "adapter": gpu.info.name }),
+        };
+        let mut runs = Vec::new();
+        for size in if self.size.is_empty() { usual } else { self.size } {
+            for (stage, name) in [(Stage::Compute, "compute"), (Stage::Fragment, "fragment")] {
+                summary.facts.push(("Frame", format!("{size}, in {name} shaders")));
+                runs.push(json!({ "size": size, "stage": name, "effects": effects(&gpu, size, stage, &mut summary)? }));
+                ensure!(!progress::is_cancelled(), "interrupted");
+            }
+            summary.facts.push((
+                "Shadows",
+                format!("{size}, four cascades of 1024 texels refiltered every frame, in compute shaders"),
+            ));
+            runs.push(json!({ "size": size, "stage": "compute", "shadows": shadows(&gpu, size, &mut summary)? }));
+        }
+        summary.json["runs"] = runs.into();
+        Ok(summary)
+    }
+}
+
+fn effects(gpu: &Gpu, size: Size, stage: Stage, summary: &mut Summary) -> Result<Value> {
+    let times = bench::effects(gpu, size, stage, &Bar::new("Timing effects"))?;
+    let chains = [("four, separate", times.separate), ("four, merged", times.merged)];
+    let rows: Vec<_> = [("copy", times.copy)].into_iter().chain(times.alone).chain(chains).collect();
+    summary.facts.extend(
+        rows.iter().map(|(name, time)| ("", format!("{name:<18}{time:>9.4} ms{:>7.2} copies", time / times.copy))),
+    );
+    let gain = times.separate / times.merged;
+    summary
+        .facts
+        .push(("", format!("merging haze, edges, the bloom composite and tone mapping is {gain:.2}x as fast")));
+    Ok(rows.into_iter().map(|(name, time)| (name.replace([' ', ','], "_").replace("__", "_") + "_ms", time)).collect())
+}
+
+fn shadows(gpu: &Gpu, size: Size, summary: &mut Summary) -> Result<Value> {
+    const USUAL_KERNEL: usize = 13;
+    let usual = Params::default().shadows;
+    let kernels: &[usize] = if gpu.is_software() { &[3, 25] } else { &[3, 5, 7, 9, 11, 17, 25] };
+    let cases = Filter::ALL
+        .iter()
+        .map(|&filter| (filter, USUAL_KERNEL))
+        .chain(kernels.iter().flat_map(|&kernel| [(Filter::Pcf, kernel), (usual, kernel)]));
+    let mut times = bench::shadows(gpu, size, &cases.collect::<Vec<_>>(), &Bar::new("Timing shadows"))?;
+    times.sort_by_key(|time| time.kernel);
+    let gain = |time: &bench::ShadowTimes| {
+        times
+            .iter()
+            .find(|pcf| pcf.filter == Filter::Pcf && pcf.kernel == time.kernel)
+            .map_or(1.0, |pcf| pcf.total / time.total)
+    };
+    for time in &times {
+        let bench::ShadowTimes { filter, kernel, prefilter, total, memory } = *time;
+        let name = format!("{filter}, {kernel} texels");
+        summary.facts.push((
+            "",
+            format!(
+                "{name:<18}{total:>9.4} ms{:>7.2}x PCF, prefilter {prefilter:.4} ms, {} MiB",
+                gain(time),
+                memory >> 20
+            ),
+        ));
+    }
+    let crossover = times
+        .iter()
+        .rev()
+        .filter(|time| time.filter == usual)
+        .take_while(|time| gain(time) > 1.0)
+        .last()
+        .map(|time| time.kernel);
+    summary.facts.push((
+        "",
+        crossover.map_or("PCF is faster at every width that was timed".into(), |kernel| {
+            format!("crossover: {usual} is faster than PCF from {kernel} texels up")
+        }),
+    ));
+    let row = |time: &bench::ShadowTimes| json!({ "filter": time.filter, "kernel": time.kernel, "prefilter_ms": time.prefilter, "total_ms": time.total, "bytes": time.memory });
+    Ok(json!({ "crossover": crossover, "filters": times.iter().map(row).collect::<Vec<_>>() }))
+}

@@ -1,0 +1,67 @@
+//! SVG drawings, for titles.
+
+use std::path::{Path, PathBuf};
+
+use emberkit_core::{Image, Raster, Size, Vec2};
+use resvg::usvg::fontdb::{Database, Family, Query};
+use resvg::{tiny_skia, usvg};
+
+use crate::error::{FileError, Problem, about};
+
+/// A parsed drawing. Its text is set in this machine's fonts.
+pub struct Svg {
+    /// Its file.
+    pub path: PathBuf,
+    tree: usvg::Tree,
+}
+
+impl Svg {
+    /// Reads a drawing, which needs a size or a `viewBox`.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let text = crate::read_text(path)?;
+        about(path, || {
+            let options = usvg::Options { resources_dir: path.parent().map(Into::into), ..Default::default() };
+            let fonts = if text.contains("<text") { system_fonts()? } else { Default::default() };
+            let fonts = usvg::FontdbResolver::new(|| fonts);
+            let tree = usvg::Tree::from_str(&text, &options, &usvg::Resolvers { font: &fonts, ..Default::default() });
+            let tree = tree.map_err(|error| Problem::BadSvg(error.to_string()))?;
+            if !tree.root().has_children() {
+                return Err(Problem::BadSvg("it shows nothing".into()));
+            }
+            Ok(Self { path: path.into(), tree })
+        })
+    }
+
+    /// Its own width and height.
+    pub fn extent(&self) -> Vec2 {
+        Vec2::new(self.tree.size().width(), self.tree.size().height())
+    }
+
+    /// A picture of `size` with the drawing magnified by `scale`, and its top left corner at `corner`.
+    pub fn draw(&self, size: Size, scale: f32, corner: Vec2) -> Image {
+        let mut canvas =
+            tiny_skia::Pixmap::new(size.width as u32, size.height as u32).expect("a size within the limits");
+        resvg::render(
+            &self.tree,
+            tiny_skia::Transform::from_row(scale, 0.0, 0.0, scale, corner.x, corner.y),
+            &mut canvas.as_mut(),
+        );
+        let straight = canvas.pixels().iter().map(|pixel| pixel.demultiply());
+        Image::srgb(Raster::new(
+            size,
+            straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect(),
+        ))
+    }
+}
+
+fn system_fonts() -> Result<Database, Problem> {
+    let mut fonts = Database::new();
+    fonts.load_system_fonts();
+    // Text in a missing font falls back on the serif one, and would vanish if that were missing too.
+    if fonts.query(&Query { families: &[Family::Serif], ..Default::default() }).is_none() {
+        let any = fonts.faces().find_map(|face| face.families.first()).map(|family| family.0.clone());
+        let cure = "has text, but this machine has no fonts; install one, or turn the text into outlines";
+        fonts.set_serif_family(any.ok_or_else(|| Problem::Unsupported(cure.into()))?);
+    }
+    Ok(fonts)
+}

@@ -1,0 +1,166 @@
+//! Draws a scene's frames. Threads decode and encode their own frames, and take turns only to record.
+
+use std::sync::Mutex;
+
+use emberkit_core::effects::Effect;
+use emberkit_core::{Alpha, DepthScale, FrameSource, Image, Region, Samples, SourceError};
+use emberkit_core::{edges, haze};
+use emberkit_gpu::effects::{Config, Effects, Views};
+use emberkit_gpu::texels::Texels;
+use emberkit_gpu::{Stage, resources};
+use wgpu::{TextureFormat, TextureView};
+
+use crate::{Gpu, GpuError, Moment, Renderer, Scene};
+
+/// What a [`Painter`]'s pictures hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// sRGB bytes with straight alpha.
+    Bytes,
+    /// Premultiplied linear light in half floats.
+    Halves,
+}
+
+/// The guides of one frame.
+#[derive(Clone)]
+struct GuideViews {
+    maps: Option<TextureView>,
+    depth: Option<(TextureView, DepthScale)>,
+    normals: Option<TextureView>,
+}
+
+/// A scene on a GPU.
+pub struct Painter<'a> {
+    gpu: &'a Gpu,
+    scene: &'a Scene,
+    depth: Depth,
+    target: TextureView,
+    title: Option<(TextureView, Region)>,
+    /// With whether it is opaque.
+    still_backdrop: Option<(TextureView, bool)>,
+    still_guides: Option<GuideViews>,
+    passes: Mutex<(Effects, Option<Renderer>)>,
+}
+
+impl<'a> Painter<'a> {
+    /// Uploads what does not change.
+    pub fn new(gpu: &'a Gpu, scene: &'a Scene, depth: Depth) -> Result<Self, SourceError> {
+        gpu.check_size(scene.size)?;
+        let stage = if std::env::var_os("FRAG").is_some() { Stage::Fragment } else { Stage::Compute };
+        let (target_format, target_alpha) = match depth {
+            Depth::Bytes => (TextureFormat::Rgba8Unorm, Alpha::Straight),
+            Depth::Halves => (TextureFormat::Rgba16Float, Alpha::Premultiplied),
+        };
+        let target = resources::plain(scene.size, target_format, stage.usage() | wgpu::TextureUsages::COPY_SRC);
+        let renderer = gpu.guard(|| scene.world.as_ref().map(|world| Renderer::new(gpu, world, scene.size, depth)))?;
+        let mut painter = Self {
+            gpu,
+            scene,
+            depth,
+            target: gpu.guard(|| resources::texture(&gpu.device, &target))?,
+            title: None,
+            still_backdrop: None,
+            still_guides: None,
+            passes: Mutex::new((
+                Effects::new(&gpu.device, &Config { target_format, target_alpha, stage, merge: true }),
+                renderer,
+            )),
+        };
+        if let Some((title, place)) = scene.guides.title(scene.size) {
+            painter.title = Some((painter.upload(&Texels::stored(&title.to_picture().into()))?, place));
+        }
+        if scene.backdrop.as_ref().is_some_and(|backdrop| backdrop.count() == 1) {
+            painter.still_backdrop = painter.backdrop(0)?;
+        }
+        if !scene.guides.change() {
+            painter.still_guides = Some(painter.guides(0)?);
+        }
+        Ok(painter)
+    }
+
+    fn upload(&self, texels: &Texels) -> Result<TextureView, GpuError> {
+        self.gpu.check_size(texels.size)?;
+        self.gpu.guard(|| texels.upload(&self.gpu.device, &self.gpu.queue))
+    }
+
+    fn backdrop(&self, frame: usize) -> Result<Option<(TextureView, bool)>, SourceError> {
+        let (Some(input), None) = (&self.scene.backdrop, &self.still_backdrop) else {
+            return Ok(self.still_backdrop.clone());
+        };
+        let texels = Texels::light(input.frame(frame % input.count())?);
+        Ok(Some((self.upload(&texels)?, texels.is_opaque)))
+    }
+
+    fn guides(&self, frame: usize) -> Result<GuideViews, SourceError> {
+        if let Some(guides) = &self.still_guides {
+            return Ok(guides.clone());
+        }
+        let guides = &self.scene.guides;
+        // Half floats, since a sampler interpolates 8 bits too coarsely for a ripple.
+        let upload = |picture: emberkit_core::Picture| self.upload(&Texels::stored(&picture.into()));
+        let depth =
+            guides.depth(frame)?.map(|(depth, scale)| self.upload(&Texels::exact(&depth)).map(|view| (view, scale)));
+        Ok(GuideViews {
+            maps: guides.maps(frame)?.map(upload).transpose()?,
+            depth: depth.transpose()?,
+            normals: guides.normals(frame)?.map(upload).transpose()?,
+        })
+    }
+
+    /// The picture at `moment`. Several threads may draw at once.
+    pub fn draw(&self, moment: Moment) -> Result<Image, SourceError> {
+        let (backdrop, guides) = (self.backdrop(moment.frame)?, self.guides(moment.frame)?);
+        let chain: Vec<Effect> = self.scene.effects.iter().map(|effect| effect.at(moment.clock.seconds)).collect();
+        let shot = self.scene.world.as_ref().map(|world| (world, world.shot(moment.clock.seconds)));
+        let mut recorded = Ok(());
+        // Held until the submit, since frames share their textures. Nothing in here may wait for rayon, which could start
+        // another frame on this thread.
+        let mut passes = self.passes.lock().expect("no panic while recording");
+        let reading = self.gpu.start_reading(&self.target, |encoder| {
+            let ((effects, renderer), mut guides) = (&mut *passes, guides);
+            let mut source = backdrop.clone();
+            if let (Some(renderer), Some((world, shot))) = (renderer, &shot) {
+                let needs_geometry = !shot.parts.is_empty() && chain.iter().any(reads_geometry);
+                match renderer.encode(encoder, world, shot, backdrop.as_ref().map(|(view, _)| view), needs_geometry) {
+                    Ok(rendered) => {
+                        let (depth, normals) = rendered.geometry.unzip();
+                        guides = GuideViews {
+                            maps: rendered.maps.or(guides.maps),
+                            depth: depth.or(guides.depth),
+                            normals: normals.or(guides.normals),
+                        };
+                        source = Some((
+                            rendered.color,
+                            backdrop.as_ref().map_or(!shot.stage.transparent, |(_, is_opaque)| *is_opaque),
+                        ));
+                    }
+                    Err(error) => recorded = Err(error),
+                }
+            }
+            let Some((source, is_opaque)) = &source else { return };
+            let views = Views {
+                is_opaque: *is_opaque,
+                maps: guides.maps.as_ref(),
+                depth: guides.depth.as_ref().map(|(view, scale)| (view, *scale)),
+                normals: guides.normals.as_ref(),
+                title: self.title.as_ref().map(|(view, place)| (view, *place)),
+                ..Views::new(source, &self.target)
+            };
+            effects.encode(encoder, &views, moment.clock, &chain);
+        })?;
+        drop(passes);
+        recorded?;
+        Ok(match self.depth {
+            Depth::Bytes => Image::srgb(self.gpu.finish_reading(reading)?),
+            Depth::Halves => Image::data(Samples::Halves(self.gpu.finish_reading(reading)?)),
+        })
+    }
+}
+
+fn reads_geometry(effect: &Effect) -> bool {
+    matches!(
+        effect,
+        Effect::Edges(edges::Params { lines: edges::Lines::Geometry | edges::Lines::Both, .. })
+            | Effect::Haze(haze::Params { depth_test: true, .. })
+    )
+}

@@ -1,0 +1,283 @@
+//! The preview renderer: one forward pass with metallic-roughness shading, shadows and sprites.
+
+mod materials;
+mod meshes;
+mod pipelines;
+mod plume;
+
+use emberkit_core::model::{Coverage, LampKind};
+use emberkit_core::{DepthScale, Mat4, Size, Vec2, Vec4};
+use emberkit_gpu::flipbook::{self, Sheets, Sprite, Sprites};
+use emberkit_gpu::resources;
+use emberkit_gpu::shadows::{self, Shadows};
+use emberkit_gpu::skinning::MeshError;
+use wgpu::{BindingResource, TextureView};
+
+use self::meshes::{Draws, Meshes};
+use self::pipelines::{Pipelines, Task};
+use crate::script::Show;
+use crate::world::{PlacedLamp, Shot, World};
+use crate::{Depth, Gpu};
+
+const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// As in `scene.wgsl`. Further lights are left out.
+const MAX_LAMPS: usize = 32;
+
+/// As in `scene.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Frame {
+    clip_of_world: Mat4,
+    camera: Mat4,
+    /// The projection's two scales, 1 if it has perspective, and the horizon's distance.
+    lens: Vec4,
+    /// A plain colour, and in w the [`Behind`].
+    background: Vec4,
+    backdrop_scale: Vec2,
+    ambient: f32,
+    show: u32,
+    /// How many lights there are, how many of them cast shadows, and 1 if the picture will get the sRGB curve.
+    counts: [u32; 4],
+    lamps: [[Vec4; 3]; MAX_LAMPS],
+}
+
+enum Behind {
+    Sky,
+    Plain,
+    Backdrop,
+    Nothing,
+}
+
+/// What a frame leaves for the screen effects.
+pub struct Rendered {
+    /// Premultiplied linear light.
+    pub color: TextureView,
+    /// Depth and normals, if they were asked for.
+    pub geometry: Option<((TextureView, DepthScale), TextureView)>,
+    /// The haze maps, if there are emitters.
+    pub maps: Option<TextureView>,
+}
+
+/// Draws a world's shots.
+pub struct Renderer {
+    device: wgpu::Device,
+    size: Size,
+    depth: Depth,
+    samples: u32,
+    layouts: [wgpu::BindGroupLayout; 2],
+    sampler: wgpu::Sampler,
+    meshes: Meshes,
+    lighting: Option<(Shadows, Pipelines)>,
+    sprites: Option<(Sprites, Vec<Sheets>)>,
+    plumes: Option<(Sprites, Vec<Sheets>)>,
+    /// By format, samples and purpose.
+    targets: std::collections::HashMap<(wgpu::TextureFormat, u32, &'static str), TextureView>,
+    blank: TextureView,
+}
+
+impl Renderer {
+    /// Uploads `world`, for pictures of `size`.
+    pub fn new(gpu: &Gpu, world: &World, size: Size, depth: Depth) -> Self {
+        let device = &gpu.device;
+        // A visibility picture is data, which averaging across an outline would falsify.
+        let samples = if world.script.stage.base.show == Show::Shadow { 1 } else { 4 };
+        let frame = [resources::UNIFORM, resources::SAMPLER, resources::texture_2d(true, false)];
+        let layouts =
+            [resources::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &frame), materials::layout(device)];
+        let sprites = |samples, books: &[(emberkit_core::flipbook::Flipbook, Option<String>)]| {
+            let depth = Some(resources::depth_test(DEPTH, wgpu::CompareFunction::GreaterEqual, false));
+            let sprites = Sprites::new(device, &flipbook::Config { target_format: COLOR, depth, samples });
+            let sheets = books.iter().map(|(book, pass)| {
+                sprites.upload(&gpu.queue, book, pass.as_ref().and_then(|pass| book.passes.get(pass)))
+            });
+            let sheets = sheets.collect();
+            (sprites, sheets)
+        };
+        Self {
+            device: device.clone(),
+            size,
+            depth,
+            samples,
+            sampler: device.create_sampler(&resources::smooth(wgpu::AddressMode::ClampToEdge)),
+            meshes: Meshes::new(gpu, &layouts[1], world),
+            layouts,
+            lighting: None,
+            sprites: (!world.books.is_empty()).then(|| sprites(samples, &world.books)),
+            plumes: (!world.script.emitters.is_empty()).then(|| sprites(1, &[(plume::plume(), None)])),
+            targets: Default::default(),
+            blank: resources::texture(device, &resources::plain(Size::new(1, 1), COLOR, wgpu::TextureUsages::empty())),
+        }
+    }
+
+    fn target(&mut self, format: wgpu::TextureFormat, sample_count: u32, purpose: &'static str) -> TextureView {
+        let plain = resources::plain(self.size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let make = || resources::texture(&self.device, &wgpu::TextureDescriptor { sample_count, ..plain });
+        self.targets.entry((format, sample_count, purpose)).or_insert_with(make).clone()
+    }
+
+    /// Records only the shadow maps of `shot`. Returns them, with their bind group.
+    pub fn encode_shadows(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        shot: &Shot,
+    ) -> Result<(&Shadows, wgpu::BindGroup), MeshError> {
+        let (draws, frame) = (self.meshes.pose(encoder, world, shot)?, self.frame(shot, None));
+        let group = self.cast(encoder, shot, &draws, &frame);
+        Ok((&self.lighting.as_ref().expect("casting makes it").0, group))
+    }
+
+    fn cast(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot,
+        draws: &Draws,
+        frame: &wgpu::BindGroup,
+    ) -> wgpu::BindGroup {
+        // With nothing to cast them, the maps need take no time or room.
+        let unused = emberkit_core::shadows::Params {
+            shadows: emberkit_core::shadows::Filter::Hard,
+            shadow_size: Some(32),
+            ..Default::default()
+        };
+        let config =
+            shadows::Config::new(if shot.parts.is_empty() { &unused } else { &shot.shadows }, shot.plan.maps.len(), 2);
+        self.lighting.take_if(|(_, pipelines)| pipelines.config != config);
+        let (shadows, pipelines) = self.lighting.get_or_insert_with(|| {
+            let shadows = Shadows::new(&self.device, &config);
+            let pipelines = Pipelines::new(&self.device, config, &shadows, &self.layouts, self.samples);
+            (shadows, pipelines)
+        });
+        shadows.encode(encoder, &shot.plan, Some(shot.version), |pass, _| {
+            pass.set_bind_group(0, frame, &[]);
+            draws.record(pass, |draw| {
+                Some(pipelines.get(if draw.coverage == Coverage::Opaque {
+                    Task::SolidCaster
+                } else {
+                    Task::MaskedCaster
+                }))
+            });
+        })
+    }
+
+    /// Records drawing `shot` in front of `backdrop`.
+    pub fn encode(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &World,
+        shot: &Shot,
+        backdrop: Option<&TextureView>,
+        needs_geometry: bool,
+    ) -> Result<Rendered, MeshError> {
+        let (draws, frame) = (self.meshes.pose(encoder, world, shot)?, self.frame(shot, backdrop));
+        let shadows = self.cast(encoder, shot, &draws, &frame);
+        let [color, samples, depth] = [(COLOR, 1), (COLOR, self.samples), (DEPTH, self.samples)]
+            .map(|(format, count)| self.target(format, count, "scene"));
+        let geometry = (needs_geometry || self.plumes.is_some())
+            .then(|| [DEPTH, COLOR].map(|format| self.target(format, 1, "geometry")));
+        let maps = self.plumes.is_some().then(|| self.target(COLOR, 1, "maps"));
+        let pipelines = &self.lighting.as_ref().expect("casting makes it").1;
+        let bind = |pass: &mut wgpu::RenderPass| {
+            [(0, &frame), (2, &shadows)].into_iter().for_each(|(at, group)| pass.set_bind_group(at, group, &[]))
+        };
+        let view = sprite_view(shot);
+
+        let resolved = wgpu::RenderPassColorAttachment {
+            resolve_target: (self.samples > 1).then_some(&color),
+            ..resources::cleared(&samples)
+        };
+        let mut pass = resources::begin(encoder, "scene", Some(resolved), Some(resources::cleared_depth(&depth, 0.0)));
+        bind(&mut pass);
+        pass.set_pipeline(pipelines.get(Task::Sky));
+        pass.set_bind_group(1, self.meshes.any_material(), &[]);
+        pass.draw(0..3, 0..1);
+        draws.record(&mut pass, |draw| {
+            Some(pipelines.get(if draw.coverage == Coverage::Blend { Task::Blended } else { Task::Solid }))
+        });
+        if let Some((sprites, sheets)) = self.sprites.as_ref().filter(|_| shot.stage.show != Show::Shadow) {
+            for run in shot.sprites.chunk_by(|a, b| a.0 == b.0) {
+                sprites.draw(
+                    &mut pass,
+                    &sheets[run[0].0],
+                    &view,
+                    &run.iter().map(|(_, sprite)| *sprite).collect::<Vec<Sprite>>(),
+                );
+            }
+        }
+        drop(pass);
+
+        if let Some([depth, normals]) = &geometry {
+            let mut pass = resources::begin(
+                encoder,
+                "geometry",
+                Some(resources::cleared(normals)),
+                Some(resources::cleared_depth(depth, 0.0)),
+            );
+            bind(&mut pass);
+            draws.record(&mut pass, |draw| (draw.coverage != Coverage::Blend).then(|| pipelines.get(Task::Normals)));
+        }
+        if let (Some((sprites, sheets)), Some([depth, _]), Some(maps)) = (&self.plumes, &geometry, &maps) {
+            let kept = wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops: None, stencil_ops: None };
+            sprites.draw(
+                &mut resources::begin(encoder, "haze maps", Some(resources::cleared(maps)), Some(kept)),
+                &sheets[0],
+                &view,
+                &shot.emitters,
+            );
+        }
+        let scale = DepthScale::of_projection(shot.view.projection);
+        Ok(Rendered { color, geometry: geometry.map(|[depth, normals]| ((depth, scale), normals)), maps })
+    }
+
+    fn frame(&self, shot: &Shot, backdrop: Option<&TextureView>) -> wgpu::BindGroup {
+        let (stage, projection) = (&shot.stage, shot.view.projection);
+        let behind = match (backdrop, stage.background) {
+            (Some(_), _) => Behind::Backdrop,
+            _ if stage.transparent => Behind::Nothing,
+            (_, Some(_)) => Behind::Plain,
+            _ => Behind::Sky,
+        };
+        let covering = backdrop.map_or(Vec2::ONE, |view| self.size.as_vec2() / resources::size_of_view(view).as_vec2());
+        let mut lamps = [[Vec4::ZERO; 3]; MAX_LAMPS];
+        lamps.iter_mut().zip(&shot.lamps).for_each(|(slot, lamp)| *slot = packed(lamp));
+        let casting = shot.plan.lights.len().min(emberkit_core::shadows::MAX_MAPS);
+        let frame = Frame {
+            clip_of_world: projection * shot.view.camera.inverse(),
+            camera: shot.view.camera,
+            lens: Vec4::new(projection.x_axis.x, projection.y_axis.y, -projection.z_axis.w, shot.horizon),
+            background: stage
+                .background
+                .map(|color| color.linear())
+                .unwrap_or_default()
+                .extend(f32::from(behind as u8)),
+            backdrop_scale: covering / covering.max_element(),
+            ambient: stage.ambient,
+            show: stage.show as u32,
+            counts: [shot.lamps.len().min(MAX_LAMPS) as u32, casting as u32, u32::from(self.depth == Depth::Bytes), 0],
+            lamps,
+        };
+        let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
+        let bindings = [
+            uniforms.as_entire_binding(),
+            BindingResource::Sampler(&self.sampler),
+            BindingResource::TextureView(backdrop.unwrap_or(&self.blank)),
+        ];
+        resources::bind(&self.device, &self.layouts[0], bindings)
+    }
+}
+
+/// As the shader's `Lamp`.
+fn packed(&PlacedLamp { lamp, position, direction }: &PlacedLamp) -> [Vec4; 3] {
+    let [inner, outer] = if let LampKind::Spot(cone) = lamp.kind { cone.map(f32::cos) } else { [-1.0, -2.0] };
+    let scale = (inner - outer).max(1e-3).recip();
+    let inverse_range = if lamp.kind == LampKind::Sun { -1.0 } else { lamp.range.map_or(0.0, f32::recip) };
+    [position.extend(inverse_range), direction.extend(scale), lamp.light.extend(-outer * scale)]
+}
+
+fn sprite_view(shot: &Shot) -> flipbook::View {
+    let view = shot.view.camera.inverse();
+    let sun = shot.lamps.first().filter(|first| first.lamp.kind == LampKind::Sun);
+    let light = sun.map_or(Vec4::ZERO, |sun| view.transform_vector3(-sun.direction).extend(0.6));
+    flipbook::View { view, projection: shot.view.projection, light }
+}

@@ -1,0 +1,101 @@
+//! Everything that a picture is made from.
+
+use std::path::PathBuf;
+
+use emberkit_core::effects::{Clock, Effect, Preset};
+use emberkit_core::flipbook::DEFAULT_RATE;
+use emberkit_core::params::Animated;
+use emberkit_core::{FrameSource, MAX_SIDE, Size, haze, tone};
+use emberkit_files::FileError;
+use emberkit_files::guides::Guides;
+use emberkit_files::input::{Input, InputParams, Widen};
+
+use crate::Depth;
+use crate::script::{Script, Show};
+use crate::world::World;
+
+/// A scene with its files opened.
+pub struct Scene {
+    /// The size of the picture.
+    pub size: Size,
+    /// A picture or a sequence that lies behind everything.
+    pub backdrop: Option<Input>,
+    /// What stands in front of it. With none, the backdrop has the picture's size.
+    pub world: Option<World>,
+    /// What the effects read besides the picture.
+    pub guides: Guides,
+    /// The screen effects, in order.
+    pub effects: Vec<Animated<Effect>>,
+}
+
+impl Scene {
+    /// Opens the files that `script` names, for pictures of `depth`.
+    ///
+    /// Emitters get a haze effect if the script has none, and lit models get tone mapping unless the pictures are floats.
+    pub fn open(mut script: Script, depth: Depth) -> Result<Self, FileError> {
+        let stage = script.stage.base.clone();
+        let backdrop = stage
+            .backdrop
+            .map(|path| Input::open_pictures(&path, &InputParams::default(), Widen::Never))
+            .transpose()?;
+        let guides = Guides::open(script.guides.clone(), backdrop.as_ref())?;
+        let mut effects = std::mem::take(&mut script.effects);
+        let has = |effects: &[Animated<Effect>], name| effects.iter().any(|effect| effect.base.name() == name);
+        if !script.emitters.is_empty() && !has(&effects, "haze") {
+            let Effect::Haze(desert) = Preset::Desert.effects(Size::new(1, 1)).remove(0) else {
+                unreachable!("the desert is hazy")
+            };
+            effects.insert(
+                0,
+                Effect::Haze(haze::Params { depth_test: true, zoom: 1.0, amplitude: 0.003, ..desert }).into(),
+            );
+        }
+        if depth == Depth::Bytes
+            && !has(&effects, "tone")
+            && (!script.models.is_empty() || backdrop.as_ref().is_some_and(|input| input.is_float))
+        {
+            effects.push(Effect::Tone(tone::Params::default()).into());
+        }
+        if stage.show == Show::Shadow {
+            effects.clear();
+        }
+        let mut world = World::open(script)?;
+        let width = world.own_aspect().map_or(1280, |aspect| ((720.0 * aspect).round() as usize).clamp(1, MAX_SIDE));
+        let size = stage.size.or(backdrop.as_ref().map(Input::size)).unwrap_or(Size::new(width, 720));
+        world.fit(size);
+        Ok(Self { size, backdrop, world: Some(world), guides, effects })
+    }
+
+    /// How many frames the backdrop has; one if there is none.
+    pub fn backdrop_frames(&self) -> usize {
+        self.backdrop.as_ref().map_or(1, Input::count)
+    }
+
+    /// The backdrop's frame at an instant, when it plays at its own rate and repeats.
+    pub fn frame_at(&self, seconds: f64) -> usize {
+        let rate = self.backdrop.as_ref().and_then(|backdrop| backdrop.rate).unwrap_or(DEFAULT_RATE);
+        // An instant that is meant to start a frame may be rounded to just before it.
+        (seconds * rate + 1e-6).rem_euclid(self.backdrop_frames() as f64) as usize
+    }
+
+    /// Whether anything in it changes over time.
+    pub fn moves(&self) -> bool {
+        let ripples = self.effects.iter().any(|effect| effect.moves() || effect.base.name() == "haze");
+        ripples || self.backdrop_frames() > 1 || self.world.as_ref().is_some_and(World::moves)
+    }
+
+    /// Every file that it was made from.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let backdrop = self.backdrop.iter().flat_map(|backdrop| &backdrop.files);
+        backdrop.chain(self.guides.files()).chain(self.world.iter().flat_map(|world| &world.files))
+    }
+}
+
+/// The instant to draw.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moment {
+    /// The time that keyframes and ripples follow.
+    pub clock: Clock,
+    /// The backdrop's frame, from zero. After the last comes the first again.
+    pub frame: usize,
+}

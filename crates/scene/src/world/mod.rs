@@ -1,0 +1,199 @@
+//! The three-dimensional part of a scene, on the CPU: what it holds, where that is at an instant, and how it is framed.
+
+mod bounds;
+mod camera;
+mod lights;
+mod shot;
+
+use std::path::{Path, PathBuf};
+
+use emberkit_core::flipbook::Flipbook;
+use emberkit_core::model::{Animation, Appearance, Model, Pose};
+use emberkit_core::samples::Shape;
+use emberkit_core::{Mat4, Quat, Size, Vec3};
+use emberkit_files::flipbook::{MANIFEST, Manifest};
+use emberkit_files::gltf::Gltf;
+use emberkit_files::{FileError, Problem};
+
+use self::bounds::Bounds;
+pub use self::camera::Camera;
+pub use self::lights::PlacedLamp;
+pub use self::shot::{Part, Shot};
+use crate::script::{Floor, ModelParams, Script};
+
+/// How many instants stand for an animation when it is framed.
+const SAMPLES: usize = 16;
+
+/// A model that any number of a script's entries can show.
+pub struct Asset {
+    /// Its shape.
+    pub model: Model,
+    /// Its look.
+    pub appearance: Appearance,
+    source: (Option<PathBuf>, Option<Shape>),
+}
+
+/// Models, lights, sprites and a camera.
+pub struct World {
+    /// Its settings.
+    pub script: Script,
+    /// Its models. The first is the floor's.
+    pub assets: Vec<Asset>,
+    /// The asset that each of the script's models shows.
+    pub asset_of_model: Vec<usize>,
+    /// Its flipbooks, each with the one pass to show, if any.
+    pub books: Vec<(Flipbook, Option<String>)>,
+    /// Every file that it was made from.
+    pub files: Vec<PathBuf>,
+    book_of_sprite: Vec<usize>,
+    bounds: Bounds,
+    size: Size,
+    /// The distances from the camera between which shadows can fall.
+    shadow_span: [f32; 2],
+}
+
+/// The place in `list` of the entry that `is_wanted`, which is made if it is missing.
+fn find_or_add<T>(
+    list: &mut Vec<T>,
+    is_wanted: impl Fn(&T) -> bool,
+    make: impl FnOnce() -> Result<T, FileError>,
+) -> Result<usize, FileError> {
+    list.iter().position(is_wanted).map_or_else(|| make().map(|made| list.push(made)).map(|()| list.len() - 1), Ok)
+}
+
+impl Asset {
+    fn open(source: (Option<PathBuf>, Option<Shape>), files: &mut Vec<PathBuf>) -> Result<Self, FileError> {
+        let (model, appearance) = match &source {
+            (Some(path), _) => {
+                let gltf = Gltf::open(path)?;
+                files.extend(gltf.files.iter().cloned());
+                let model = gltf.model()?;
+                let appearance = gltf.appearance(&model)?;
+                (model, appearance)
+            }
+            (None, shape) => shape.unwrap_or(Shape::Box).build(),
+        };
+        Ok(Self { model, appearance, source })
+    }
+
+    fn animation(&self, params: &ModelParams) -> Result<Option<&Animation>, String> {
+        params
+            .animation
+            .as_ref()
+            .map_or(Ok(self.model.animations.first()), |wanted| self.model.animation(wanted).map(Some))
+    }
+}
+
+fn open_book(path: &Path, pass: Option<&String>, files: &mut Vec<PathBuf>) -> Result<Flipbook, FileError> {
+    let path = if path.is_dir() { path.join(MANIFEST) } else { path.into() };
+    let (manifest, folder) = (Manifest::read(&path)?, path.parent().unwrap_or(Path::new("")));
+    if let Some(name) = pass.filter(|name| !manifest.passes.contains_key(*name)) {
+        return Err(Problem::NoPass(name.clone()).at(&path));
+    }
+    files.extend(manifest.sheets(folder).into_iter().chain([path.clone()]));
+    manifest.load(folder)
+}
+
+impl World {
+    /// Opens the models and flipbooks that `script` names. [`Self::fit`] must follow.
+    pub(crate) fn open(script: Script) -> Result<Self, FileError> {
+        let (mut files, mut books, mut sources) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut asset_of_model, mut book_of_sprite) = (Vec::new(), Vec::new());
+        let mut assets = vec![Asset::open((None, Some(Shape::Plane)), &mut files)?];
+        for params in script.models.iter().map(|model| &model.base) {
+            let source = (params.file.clone(), params.shape);
+            let at =
+                find_or_add(&mut assets, |asset| asset.source == source, || Asset::open(source.clone(), &mut files))?;
+            let blame =
+                |cause| Problem::Unsupported(cause).at(params.file.as_deref().unwrap_or(Path::new("the shape")));
+            assets[at].animation(params).map_err(blame)?;
+            let Asset { model, appearance, .. } = &assets[at];
+            let meshes = model.descendants(model.roots.clone()).into_iter().filter_map(|node| model.nodes[node].mesh);
+            if meshes.flat_map(|mesh| &model.meshes[mesh]).all(|primitive| primitive.triangles.is_empty())
+                && (script.models.len() == 1 || appearance.cameras.is_empty() && appearance.lamps.is_empty())
+            {
+                return Err(blame("its scene shows no triangles; export it with the model in the scene".into()));
+            }
+            asset_of_model.push(at);
+        }
+        for params in script.sprites.iter().map(|sprite| &sprite.base) {
+            let source = (params.flipbook.clone().unwrap_or_default(), params.pass.clone());
+            let open =
+                || open_book(&source.0, source.1.as_ref(), &mut files).map(|book| books.push((book, source.1.clone())));
+            book_of_sprite.push(find_or_add(
+                &mut sources,
+                |known| *known == source,
+                || { open }().map(|()| source.clone()),
+            )?);
+        }
+        let (bounds, size) = (Bounds::default(), Size::new(1, 1));
+        Ok(Self { script, assets, asset_of_model, books, files, book_of_sprite, bounds, size, shadow_span: [0.0, 1.0] })
+    }
+
+    /// Frames everything, over its whole animation, for pictures of `size`. Call it again after changing the script.
+    pub fn fit(&mut self, size: Size) {
+        self.size = size;
+        self.bounds = Bounds::of(self);
+        self.shadow_span = self.fit_shadows();
+    }
+
+    fn animation_of(&self, model: usize) -> Option<&Animation> {
+        self.assets[self.asset_of_model[model]].animation(&self.script.models[model].base).ok()?
+    }
+
+    fn model_moves(&self, model: usize) -> bool {
+        self.script.models[model].moves()
+            || self.script.models[model].base.speed != 0.0
+                && self.animation_of(model).is_some_and(|animation| animation.end() > 0.0)
+    }
+
+    /// Whether anything in it changes over time.
+    pub fn moves(&self) -> bool {
+        !self.script.sprites.is_empty() || self.instants().len() > 1
+    }
+
+    /// Instants that span every animation.
+    fn instants(&self) -> Vec<f64> {
+        let script = &self.script;
+        let clips = (0..script.models.len()).filter(|&model| self.model_moves(model)).map(|model| {
+            let (entry, clip) = (&script.models[model], self.animation_of(model).map_or(0.0, Animation::end));
+            entry.end().max(f64::from(clip) / entry.base.speed.abs().max(1e-3))
+        });
+        let keyed = [script.stage.end(), script.shadows.end()]
+            .into_iter()
+            .chain(script.camera.iter().map(|camera| camera.end()))
+            .chain(script.sun.iter().map(|sun| sun.end()));
+        let keyed = keyed
+            .chain(script.spots.iter().map(|spot| spot.end()))
+            .chain(script.sprites.iter().map(|sprite| sprite.end()));
+        let end = clips.chain(keyed).fold(0.0, f64::max);
+        if end > 0.0 { (0..=SAMPLES).map(|at| end * at as f64 / SAMPLES as f64).collect() } else { vec![0.0] }
+    }
+
+    /// The pose of the script's model number `model`, in a space whose zero is the world's `origin`.
+    pub fn pose(&self, model: usize, seconds: f64, origin: Vec3) -> Pose {
+        let (params, animation) = (self.script.models[model].at(seconds), self.animation_of(model));
+        let (time, end) = (seconds * params.speed + params.offset, f64::from(animation.map_or(0.0, Animation::end)));
+        let time = if (0.0..=end).contains(&time) || end == 0.0 { time } else { time.rem_euclid(end) };
+        let mut pose = self.assets[self.asset_of_model[model]].model.pose(animation, time as f32);
+        let [x, y, z] = params.rotation.to_array().map(f32::to_radians);
+        let rotation = Quat::from_rotation_z(z) * Quat::from_rotation_y(y) * Quat::from_rotation_x(x);
+        let place = Mat4::from_scale_rotation_translation(params.scale, rotation, params.position - origin);
+        pose.world.iter_mut().for_each(|matrix| *matrix = place * *matrix);
+        pose
+    }
+
+    /// The floor's height, if there is one.
+    pub fn floor(&self, seconds: f64) -> Option<f32> {
+        let stage = self.script.stage.at(seconds);
+        let is_wanted = match stage.floor {
+            Floor::Auto => {
+                stage.floor_height.is_some()
+                    || !self.script.models.is_empty() && !self.bounds.has_ground && self.own_camera().is_none()
+            }
+            floor => floor == Floor::On,
+        };
+        // A little lower, so that it does not fight with a model's own base.
+        is_wanted.then(|| stage.floor_height.unwrap_or(self.bounds.low.y - 1e-3 * self.bounds.radius))
+    }
+}

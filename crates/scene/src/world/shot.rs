@@ -1,0 +1,141 @@
+//! A world at one instant, ready to be drawn.
+
+use emberkit_core::model::Vertices;
+use emberkit_core::shadows::{self, Plan, View};
+use emberkit_core::skinning::{Joint, Method};
+use emberkit_core::{Mat4, Quat, Vec3};
+use emberkit_gpu::flipbook::Sprite;
+
+use super::{PlacedLamp, World};
+use crate::script::{ModelParams, StageParams};
+
+/// One node's mesh.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The script's model and the node within it; `None` for the floor.
+    pub owner: Option<(usize, usize)>,
+    /// Which asset.
+    pub asset: usize,
+    /// Which of its meshes.
+    pub mesh: usize,
+    /// Where it is, unless joints place it.
+    pub matrix: Mat4,
+    /// Its model's colour and finish.
+    pub params: ModelParams,
+    /// Its joints, and how they are blended.
+    pub skin: Option<(Vec<Joint>, Method)>,
+    /// Each primitive's vertices, if morph targets have moved them.
+    pub morphed: Option<Vec<Vertices>>,
+}
+
+/// Positions are relative to an origin near the camera, so that a scene far from zero loses no precision.
+#[derive(Clone, Debug)]
+pub struct Shot {
+    /// The camera and the origin.
+    pub view: View,
+    /// The surroundings.
+    pub stage: StageParams,
+    /// The lights. Those that cast shadows come first, in the order of the plan's.
+    pub lamps: Vec<PlacedLamp>,
+    /// The shadows' settings, with nothing left to default.
+    pub shadows: shadows::Params,
+    /// Their maps.
+    pub plan: Plan,
+    /// Changes whenever a caster moves.
+    pub version: u64,
+    /// The meshes.
+    pub parts: Vec<Part>,
+    /// The distance from the camera at which the floor has faded into the sky.
+    pub horizon: f32,
+    /// Each sprite with its flipbook, from back to front.
+    pub sprites: Vec<(usize, Sprite)>,
+    /// The plumes of hot air.
+    pub emitters: Vec<Sprite>,
+}
+
+impl World {
+    /// Poses, lights and frames everything.
+    pub fn shot(&self, seconds: f64) -> Shot {
+        let (script, camera) = (&self.script, self.camera(seconds));
+        let mut shadows = script.shadows.at(seconds);
+        let start = if shadows.shadow_distance.is_some() { 0.0 } else { self.shadow_span[0] };
+        let reach = shadows.shadow_distance.get_or_insert(self.shadow_span[1]).max(self.shadow_span[1]);
+        shadows.shadow_size.get_or_insert(if self.size.height > 900 { 2048 } else { 1024 });
+        // On a coarse grid, so that it seldom moves and subtracting it is exact.
+        let grid = (0.5 * reach).log2().floor().exp2();
+        let origin = (camera.position / grid).round() * grid;
+        let view = View {
+            camera: Mat4::from_rotation_translation(camera.rotation, camera.position - origin),
+            projection: camera.projection(self.aspect(), reach),
+            start,
+            origin: origin.as_dvec3(),
+        };
+        let (stage, lamps, horizon) = (script.stage.at(seconds), self.lamps(seconds, origin), 4.0 * reach);
+        let casters: Vec<_> = lamps.iter().map_while(|lamp| self.caster(lamp, origin)).collect();
+        let mut parts: Vec<Part> =
+            (0..script.models.len()).flat_map(|model| self.parts(model, seconds, origin)).collect();
+        parts.extend(self.floor(seconds).map(|height| Part {
+            owner: None,
+            asset: 0,
+            mesh: 0,
+            matrix: Mat4::from_scale_rotation_translation(
+                Vec3::splat(2.5 * horizon),
+                Quat::IDENTITY,
+                Vec3::Y * (height - origin.y),
+            ),
+            params: ModelParams { color: stage.floor_color, roughness: Some(1.0), ..ModelParams::default() },
+            skin: None,
+            morphed: None,
+        }));
+        let moves = script.stage.moves() || (0..script.models.len()).any(|model| self.model_moves(model));
+        let plan = Plan::new(&shadows, &view, &casters);
+        let mut sprites: Vec<_> =
+            (0..script.sprites.len()).map(|sprite| self.sprite(sprite, seconds, origin)).collect();
+        let away = |sprite: &Sprite| plan.forward.dot(sprite.position.extend(1.0));
+        sprites.sort_by(|a, b| away(&b.1).total_cmp(&away(&a.1)));
+        let emitters = script.emitters.iter().map(|emitter| emitter.at(seconds)).map(|emitter| {
+            let middle = emitter.position - origin + Vec3::Y * (0.45 * emitter.height);
+            Sprite { tint: Vec3::splat(emitter.strength).extend(0.0), ..Sprite::new(middle, emitter.height, 0.0) }
+        });
+        let version = if moves { seconds.to_bits() } else { 0 };
+        Shot { view, stage, lamps, shadows, version, parts, horizon, sprites, emitters: emitters.collect(), plan }
+    }
+
+    fn parts(&self, entry: usize, seconds: f64, origin: Vec3) -> Vec<Part> {
+        let (asset, params) = (self.asset_of_model[entry], self.script.models[entry].at(seconds));
+        let (model, pose) = (&self.assets[asset].model, self.pose(entry, seconds, origin));
+        let method = params.method.unwrap_or_else(|| model.usual_method());
+        let part = |node: usize| {
+            let (mesh, weights) = (model.nodes[node].mesh?, &pose.weights[node]);
+            let is_morphed = weights.iter().any(|&weight| weight != 0.0);
+            Some(Part {
+                owner: Some((entry, node)),
+                asset,
+                mesh,
+                matrix: pose.world[node],
+                params: params.clone(),
+                skin: model.nodes[node].skin.map(|skin| (model.joints(skin, &pose), method)),
+                morphed: is_morphed
+                    .then(|| model.meshes[mesh].iter().map(|primitive| primitive.morphed(weights)).collect()),
+            })
+        };
+        model.descendants(model.roots.clone()).into_iter().filter_map(part).collect()
+    }
+
+    fn sprite(&self, entry: usize, seconds: f64, origin: Vec3) -> (usize, Sprite) {
+        let (params, index) = (self.script.sprites[entry].at(seconds), self.book_of_sprite[entry]);
+        let (book, intervals) = (&self.books[index].0, self.books[index].0.intervals() as f64);
+        let at = params.at.unwrap_or((seconds - params.start) * params.speed / book.seconds() * intervals);
+        let sprite = Sprite {
+            tint: (params.color.linear() * params.brightness).extend(f32::from(!params.additive)) * params.opacity,
+            rotation: params.rotation.to_radians(),
+            motion: f32::from(!params.cross_fade),
+            ..Sprite::new(
+                params.position - origin,
+                params.height,
+                if book.looping { at.rem_euclid(intervals) } else { at } as f32,
+            )
+        };
+        (index, sprite)
+    }
+}
