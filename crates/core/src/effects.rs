@@ -132,7 +132,7 @@ impl Preset {
             Self::Desert => vec![Effect::Haze(haze::Params {
                 pattern: haze::Pattern::Turbulence,
                 frequency: 170.0,
-                amplitude: 0.002,
+                amplitude: 0.0028,
                 speed: 0.05,
                 ..haze
             })],

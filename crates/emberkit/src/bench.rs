@@ -52,7 +52,7 @@ impl Bench {
 
 fn effects(gpu: &Gpu, size: Size, stage: Stage, summary: &mut Summary) -> Result<Value> {
     let times = bench::effects(gpu, size, stage, &Bar::new("Timing effects"))?;
-    let chains = [("four, separate", times.separate), ("four, merged", times.merged)];
+    let chains = [("four, separate", times.separate), ("four, paired", times.paired), ("four, merged", times.merged)];
     let rows: Vec<_> = [("copy", times.copy)].into_iter().chain(times.alone).chain(chains).collect();
     summary.facts.extend(
         rows.iter().map(|(name, time)| ("", format!("{name:<18}{time:>9.4} ms{:>7.2} copies", time / times.copy))),

@@ -46,7 +46,8 @@ impl<'a> Painter<'a> {
     /// Uploads what does not change.
     pub fn new(gpu: &'a Gpu, scene: &'a Scene, depth: Depth) -> Result<Self, SourceError> {
         gpu.check_size(scene.size)?;
-        let stage = if std::env::var_os("FRAG").is_some() { Stage::Fragment } else { Stage::Compute };
+        // Each is a little faster where it is chosen.
+        let stage = if gpu.is_software() { Stage::Fragment } else { Stage::Compute };
         let (target_format, target_alpha) = match depth {
             Depth::Bytes => (TextureFormat::Rgba8Unorm, Alpha::Straight),
             Depth::Halves => (TextureFormat::Rgba16Float, Alpha::Premultiplied),

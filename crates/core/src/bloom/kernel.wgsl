@@ -50,5 +50,5 @@ fn bloom_double(pixel: vec2f) -> vec3f {
 
 // Glow is light with no cover, so alpha stays as it is.
 fn bloom_composite(p: BloomParams, scene: vec4f, glow: vec3f) -> vec4f {
-    return vec4f(bloom_finite(scene.rgb) + glow * p.intensity * color_decode_srgb(p.tint), scene.a);
+    return vec4f(bloom_finite(scene.rgb) + glow * p.intensity * p.tint, scene.a);
 }

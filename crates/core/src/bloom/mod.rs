@@ -10,13 +10,13 @@ crate::params! {
     /// What glows, and how far.
     pub struct Params {
         /// How much of the light above the threshold is added as glow.
-        pub intensity: f32 = 1.0, 0.0..=20.0;
+        pub intensity: f32 = 2.0, 0.0..=20.0;
         /// The linear light above which a pixel glows. White is 1.
-        pub threshold: f32 = 0.6, 0.0..=100.0;
+        pub threshold: f32 = 0.5, 0.0..=100.0;
         /// How gently glow sets in around the threshold. At 0 it starts abruptly.
         pub knee: f32 = 0.5, 0.0..=1.0;
         /// How far the glow reaches, in picture heights.
-        pub radius: f32 = 0.15, 0.005..=1.0;
+        pub radius: f32 = 0.3, 0.005..=1.0;
         /// The glow's colour, in sRGB.
         pub tint: Rgb = Rgb::WHITE, 0.0..=1.0;
         /// The most light that one pixel can give to the glow, which keeps stray bright pixels from flashing.

@@ -81,8 +81,8 @@ fn edges_picture(p: EdgesParams, uv: vec2f, size: vec2f, extent: f32) -> vec4f {
         change = max(change, edges_of_geometry(p, uv, size, extent));
     }
     var color = p.edge_color;
-    if p.space == EDGES_LINEAR {
-        color = color_decode_srgb(color);
+    if p.space == EDGES_GAMMA {
+        color = color_encode_srgb(color);
     }
     color *= clamp(change * p.sensitivity - p.threshold, 0.0, 1.0);
     color = mix(color, 1.0 - color, p.negaposi);

@@ -2,7 +2,7 @@
 
 use super::{Field, Kind, Parameters};
 
-/// The WGSL type of a parameter. A switch is 0 or 1, and a choice is its place in the list.
+/// The WGSL type of a parameter. A switch is 0 or 1, a choice is its place in the list, and a colour is linear light.
 pub fn wgsl_type(kind: Kind) -> &'static str {
     match kind {
         Kind::Numbers(1) => "f32",
@@ -17,7 +17,8 @@ pub fn wgsl_type(kind: Kind) -> &'static str {
 pub fn wgsl_struct<P: Parameters>(technique: &str) -> String {
     let (mut constants, mut members) = (String::new(), String::new());
     for (field, declared) in P::default().fields().into_iter().zip(P::declarations()) {
-        members += &format!("    // {}\n    {}: {},\n", declared.doc, field.name, wgsl_type(field.kind));
+        let doc = declared.doc.replace("in sRGB", "in linear light");
+        members += &format!("    // {doc}\n    {}: {},\n", field.name, wgsl_type(field.kind));
         let words = if let Kind::Choice(words) = field.kind { words } else { &[] };
         for (place, word) in words.iter().enumerate() {
             constants += &format!("const {} = {place}u;\n", format!("{technique}_{word}").to_uppercase());
@@ -32,7 +33,9 @@ pub fn write(fields: &[Field], bytes: &mut Vec<u8>) {
         bytes.resize(bytes.len().next_multiple_of(4 * field.numbers.len().next_power_of_two()), 0);
         for &number in &field.numbers {
             let is_whole = wgsl_type(field.kind) == "u32";
-            bytes.extend(if is_whole { (number as u32).to_le_bytes() } else { (number as f32).to_le_bytes() });
+            let float =
+                if field.kind == Kind::Color { crate::color::decode_srgb(number as f32) } else { number as f32 };
+            bytes.extend(if is_whole { (number as u32).to_le_bytes() } else { float.to_le_bytes() });
         }
     }
     bytes.resize(bytes.len().next_multiple_of(16), 0);

@@ -5,7 +5,7 @@
 
 mod plan;
 
-pub use plan::{Light, MAX_MAPS, Map, Plan, View};
+pub use plan::{Casters, Light, MAX_MAPS, Map, Plan, View};
 
 use crate::Kernel;
 
@@ -38,14 +38,14 @@ crate::params! {
         pub penumbra: f32 = 0.0, 0.0..=1e6;
         /// The light's width as the scene sees it, in degrees; the sun's is 0.5. Above 0, edges soften away from their caster.
         pub light_angle: f32 = 0.0, 0.0..=20.0;
-        /// How many maps share the sun's shadow between them, from near to far.
-        pub cascades: usize = 4, 1..=4;
+        /// How many maps share the sun's shadow between them, from near to far. By default four, or fewer once one holds every caster.
+        pub cascades: Option<usize> = None, 1..=4;
         /// How far from the camera the sun's shadows reach, in metres. By default `render` fits it to the scene.
         pub shadow_distance: Option<f32> = None, 1e-6..=1e9;
-        /// The side of each map, in texels. By default 1024, or 2048 when `render` draws more than 900 rows.
+        /// The side of each map, in texels. By default 1024; `render` takes twice the picture's height, from 1024 to 2048.
         pub shadow_size: Option<usize> = None, 256..=8192;
-        /// The narrowest blur, in texels. Fewer are sharper, but show the texels' steps.
-        pub shadow_kernel: f32 = 7.0, 3.0..=43.0;
+        /// The narrowest blur, in texels. Fewer are sharper, but show the texels' steps, and cascades match less well.
+        pub shadow_kernel: f32 = 13.0, 3.0..=43.0;
         /// The share of each cascade over which it fades into the next.
         pub cascade_blend: f32 = 0.15, 0.0..=0.5;
         /// For esm and evsm, the exponent per metre. Higher leaks less, but bends edges on slopes. By default it follows the penumbra.

@@ -29,12 +29,25 @@ pub struct View {
     pub start: f32,
     /// Where the host's origin lies in the world, for a host that moves its origin with the camera.
     pub origin: DVec3,
+    /// Where the casters are, if the host knows. A cascade that would be larger then covers just them, and is the last.
+    pub casters: Option<Casters>,
+}
+
+/// A sphere around everything that casts a shadow onto something else. It should not change from frame to frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Casters {
+    /// In the host's space.
+    pub center: Vec3,
+    /// Its radius.
+    pub radius: f32,
+    /// How far beyond the sphere their shadows can land.
+    pub fall: f32,
 }
 
 impl View {
     /// For a host whose origin stays put.
     pub fn new(camera: Mat4, projection: Mat4) -> Self {
-        Self { camera, projection, start: 0.0, origin: DVec3::ZERO }
+        Self { camera, projection, start: 0.0, origin: DVec3::ZERO, casters: None }
     }
 
     /// The centre and radius of a sphere around what is seen between two distances. Turning the camera changes neither.
@@ -102,7 +115,9 @@ pub struct Map {
     pub fade_from: f32,
     /// Where the cascade ends.
     pub end: f32,
-    _padding: Vec2,
+    /// The exponent of an exponential variance map's second warp.
+    pub negative_exponent: f32,
+    _padding: f32,
 }
 
 /// Every map of a frame.
@@ -179,6 +194,7 @@ fn softened(params: &Params, texel: f64, range: f64) -> Map {
         sigma: sigma as f32,
         far_sigma: sigma as f32,
         exponent: exponent as f32,
+        negative_exponent: exponent as f32 / 8.0,
         texel: texel as f32,
         ..Map::default()
     }
@@ -195,7 +211,7 @@ fn from_rows(rows: [DVec4; 4]) -> Mat4 {
 
 fn cascades(params: &Params, view: &View, direction: Vec3) -> Vec<Map> {
     let far = f64::from(params.shadow_distance.unwrap_or(50.0));
-    let (near, count) = (f64::from(view.start).clamp(0.0, 0.9 * far), params.cascades as f64);
+    let (near, count) = (f64::from(view.start).clamp(0.0, 0.9 * far), params.cascades.unwrap_or(4));
     // Mostly by ratio in perspective, where near things are larger. Zhang and others, "Parallel-Split Shadow Maps", 2006.
     let by_ratio = if view.projection.z_axis.w == 0.0 { 0.0 } else { 0.7 };
     let first = near.max(far / 50.0);
@@ -203,18 +219,25 @@ fn cascades(params: &Params, view: &View, direction: Vec3) -> Vec<Map> {
         |share: f64| by_ratio * first * (far / first).powf(share) + (1.0 - by_ratio) * (near + (far - near) * share);
     let (axes, side, camera) = (axes(direction), f64::from(params.side()), view.camera.as_dmat4());
     let (mut maps, mut from, mut covered_from) = (Vec::<Map>::new(), near, near);
-    for cascade in 1..=params.cascades {
-        let to = split(cascade as f64 / count);
+    for cascade in 1..=count {
+        let to = split(cascade as f64 / count as f64);
         let (center, radius) = view.sphere(covered_from, to);
+        let whole = view.casters.filter(|casters| {
+            f64::from(casters.radius) < 1.5 * radius && params.cascades.is_none_or(|count| count == 1)
+        });
+        let (center, radius, fall, to) = match whole {
+            Some(Casters { center, radius, fall }) => (center.as_dvec3(), radius.into(), fall.into(), far),
+            None => (camera.transform_point3(center), radius, 0.0, to),
+        };
         let texel = texel_for(params, 2.0 * radius).max(maps.last().map_or(0.0, |nearer| nearer.texel.into()));
-        let (center, step) = (camera.transform_point3(center) + view.origin, texel * coarsest(params));
+        let (center, step) = (center + view.origin, texel * coarsest(params));
         let [x, y, z] = axes.map(|axis| axis.extend(axis.dot(view.origin) - (axis.dot(center) / step).round() * step));
         // The extra tenth lies towards the sun, so that a caster that is pressed onto the range's end keeps a gap.
-        let (half, range) = (texel * side / 2.0, 1.1 * texel * side);
+        let (half, range) = (texel * side / 2.0, 1.1 * texel * side + fall);
         let reach = range * CASTER_RANGES;
         let fade_from = to - (to - from) * f64::from(params.cascade_blend).max(1e-4);
         let map = Map {
-            matrix: from_rows([x / half, y / half, (DVec4::W * half - z) / reach, DVec4::W]),
+            matrix: from_rows([x / half, y / half, (DVec4::W * (half + fall) - z) / reach, DVec4::W]),
             depth: Vec4::new(-CASTER_RANGES as f32, 1.0, 0.0, 1.0),
             depth_of_texel: Vec2::new((texel / reach) as f32, 0.0),
             spread: (spread_of(params) * reach / texel) as f32,
@@ -227,9 +250,21 @@ fn cascades(params: &Params, view: &View, direction: Vec3) -> Vec<Map> {
             nearer.far_sigma = map.sigma * map.texel / nearer.texel;
         }
         maps.push(map);
+        if whole.is_some() {
+            break;
+        }
         (from, covered_from) = (to, fade_from);
     }
+    // The second warp shapes penumbrae, so it is the same per metre in every cascade. The first stops leaks, and stays
+    // as steep as each cascade's softness allows.
+    let per_metre = maps.last().map_or(0.0, |last| last.negative_exponent / range_of(last));
+    maps.iter_mut().for_each(|map| map.negative_exponent = per_metre * range_of(map));
     maps
+}
+
+/// A cascade's depth range in metres, over a constant.
+fn range_of(map: &Map) -> f32 {
+    map.texel / map.depth_of_texel.x
 }
 
 fn spot(params: &Params, position: Vec3, direction: Vec3, half_angle: f32, range: f64) -> Map {

@@ -154,3 +154,20 @@ pub fn save_exr(path: &Path, layers: &[ExrLayer], corner: (i32, i32)) {
     let layer = Layer::new(size, attributes, Encoding::FAST_LOSSLESS, AnyChannels::sort(channels.collect()));
     Image::new(ImageAttributes::with_size((64, 64)), layer).write().to_file(path).unwrap();
 }
+
+/// The mean and the largest difference between two pictures' bytes.
+#[cfg(feature = "gpu")]
+pub fn difference(a: &RgbaImage, b: &RgbaImage) -> (f64, u8) {
+    assert_eq!(a.dimensions(), b.dimensions());
+    let differences = || a.iter().zip(b.iter()).map(|(a, b)| a.abs_diff(*b));
+    (differences().map(f64::from).sum::<f64>() / a.len() as f64, differences().max().unwrap())
+}
+
+/// An opaque picture with gradients and hard edges.
+#[cfg(feature = "gpu")]
+pub fn photo(width: u32, height: u32) -> RgbaImage {
+    RgbaImage::from_fn(width, height, |x, y| {
+        [(255 * x / width) as u8, (255 * y / height) as u8, if (x / 12 + y / 16) % 2 == 0 { 40 } else { 200 }, 255]
+            .into()
+    })
+}

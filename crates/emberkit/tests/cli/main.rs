@@ -3,10 +3,16 @@
 mod damage;
 mod folders;
 mod formats;
+#[cfg(feature = "gpu")]
+mod fx;
 mod helpers;
 mod layers;
 mod manual;
 mod output;
 mod play;
+#[cfg(feature = "gpu")]
+mod render;
 mod rigs;
+#[cfg(feature = "gpu")]
+mod scenes;
 mod sheets;

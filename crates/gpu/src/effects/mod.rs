@@ -55,6 +55,8 @@ pub struct Views<'a> {
     pub depth: Option<(&'a wgpu::TextureView, DepthScale)>,
     /// For lines from geometry: unit normals in any space, signed or, in an unsigned format, from 0 to 1.
     pub normals: Option<&'a wgpu::TextureView>,
+    /// For bloom, a [`Pyramid`]'s result to add in place of the picture's own: that of the emissive things alone, say.
+    pub glow: Option<&'a wgpu::TextureView>,
     /// Premultiplied lettering that haze draws through its ripple, and its place in the picture's pixels.
     pub title: Option<(&'a wgpu::TextureView, Region)>,
 }
@@ -62,7 +64,7 @@ pub struct Views<'a> {
 impl<'a> Views<'a> {
     /// With nothing but colour.
     pub fn new(source: &'a wgpu::TextureView, target: &'a wgpu::TextureView) -> Self {
-        Self { source, target, is_opaque: false, maps: None, depth: None, normals: None, title: None }
+        Self { source, target, is_opaque: false, maps: None, depth: None, normals: None, glow: None, title: None }
     }
 }
 
@@ -96,11 +98,13 @@ impl Effects {
                 ),
             };
             let glow = match steps.first() {
-                Some(Effect::Bloom(params)) => Some(self.pyramid.encode(encoder, &source, params)),
+                Some(Effect::Bloom(params)) if views.glow.is_none() => {
+                    Some(self.pyramid.encode(encoder, &source, params))
+                }
                 _ => None,
             };
-            let views = Views { source: &source, target: &target, ..*views };
-            shader::Pass { views, glow: glow.as_ref(), steps, format, alpha }.run(&mut self.screen, encoder, clock);
+            let views = Views { source: &source, target: &target, glow: views.glow.or(glow.as_ref()), ..*views };
+            shader::Pass { views, steps, format, alpha }.run(&mut self.screen, encoder, clock);
             source = target;
         }
     }
@@ -131,7 +135,7 @@ fn can_follow(before: &[Effect], step: &Effect, views: &Views) -> bool {
     match step {
         _ if before.iter().any(|effect| effect.name() == step.name()) => false,
         // The pyramid needs a finished picture.
-        Effect::Bloom(_) => false,
+        Effect::Bloom(_) => views.glow.is_some(),
         Effect::Edges(params) => params.space == emberkit_core::edges::Space::Linear && before.iter().all(is_cheap),
         // Lines from geometry lie on whole pixels, and only a finished picture of them can be interpolated.
         Effect::Haze(_) => !before.iter().any(|effect| matches!(effect, Effect::Edges(_))),

@@ -29,7 +29,6 @@ const FRAME: &str = "size: vec2f, texel: vec2f, phases: vec4f, depth_fraction: v
 
 pub struct Pass<'a> {
     pub views: Views<'a>,
-    pub glow: Option<&'a wgpu::TextureView>,
     pub steps: &'a [Effect],
     pub format: Format,
     pub alpha: Alpha,
@@ -50,7 +49,7 @@ impl Pass<'_> {
         let Views { source, maps, depth, normals, title, target, .. } = self.views;
         let named = [
             ("source", Some(source), true),
-            ("glow", self.glow, true),
+            ("glow", self.views.glow, true),
             ("maps", maps, true),
             ("title", title.map(|title| title.0), true),
             ("depth", depth.map(|depth| depth.0), false),
@@ -91,7 +90,7 @@ impl Pass<'_> {
             phases: phases.unwrap_or_default(),
             depth_fraction: depth.fraction,
             title: title.unwrap_or_default(),
-            glow_texel: self.glow.map_or(Vec2::ONE, |glow| size_of_view(glow).as_vec2().recip()),
+            glow_texel: self.views.glow.map_or(Vec2::ONE, |glow| size_of_view(glow).as_vec2().recip()),
             depth_extent: Vec2::splat(depth.extent),
         }
     }
@@ -141,6 +140,7 @@ impl Pass<'_> {
         };
         let source = if is_opaque { format!("vec4f({source}.rgb, 1.0)") } else { source.into() };
         let glow = self
+            .views
             .glow
             .map_or("vec3f(0.0)", |_| "textureSampleLevel(glow, bilinear, place * uniforms.glow_texel, 0.0).rgb");
         let maps = maps.map_or("vec2f(1.0)", |_| "textureSampleLevel(maps, bilinear, uv, 0.0).xy");

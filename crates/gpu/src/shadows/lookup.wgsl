@@ -26,9 +26,8 @@ struct ShadowPoint {
     sigma: f32,
 }
 
-// What each doubling of a mip's texel adds to the blur's variance: 1/4 from halving, and 1/6 from interpolating.
-const SHADOW_MIP_VARIANCE = 5.0 / 12.0;
-const SHADOW_WIDEST = sqrt(SHADOW_MIP_VARIANCE) * f32(1 << u32(SHADOW_LEVELS - 1));
+// The deviation that the coarsest mip adds.
+const SHADOW_WIDEST = sqrt(0.5) * f32(1 << u32(SHADOW_LEVELS - 1));
 
 // `dx` and `dy` are the steps to the next pixels on the receiver's surface.
 fn shadow_point(index: u32, position: vec3f, dx: vec3f, dy: vec3f) -> ShadowPoint {
@@ -79,18 +78,39 @@ fn shadow_linear(texel: vec4f, esm: vec3f) -> vec4f {
     return texel;
 }
 
+// A quadratic spline through a mip's texels. Straight lines would show as facets, and would not match the next cascade.
+fn shadow_spline(point: ShadowPoint, layer: u32, level: i32, esm: vec3f) -> vec4f {
+    let last = vec2i((SHADOW_SIDE >> u32(level)) - 1);
+    let place = point.place * exp2(-f32(level));
+    let t = fract(place);
+    let before = 0.5 * (1.0 - t) * (1.0 - t);
+    let after = 0.5 * t * t;
+    var sum = vec4f(0.0);
+    for (var at = 0; at < 9; at++) {
+        let offset = vec2i(at % 3, at / 3) - 1;
+        let weight = select(select(1.0 - before - after, before, offset < vec2i(0)), after, offset > vec2i(0));
+        let texel = textureLoad(shadow_moments, clamp(vec2i(place) + offset, vec2i(0), last), layer, level);
+        sum += shadow_linear(texel, esm) * (weight.x * weight.y);
+    }
+    return sum;
+}
+
+// The variance that reading a mip adds to the first level's: from halving, and from the spline.
+fn shadow_added_variance(level: i32) -> f32 {
+    return select(0.5 * exp2(2.0 * f32(level)) - 5.0 / 12.0, 0.0, level == 0);
+}
+
 // The moments under the point's kernel: the two mips whose variances enclose its own, mixed to match it.
 fn shadow_read(point: ShadowPoint, part: u32, esm: vec3f) -> vec4f {
     let base = shadow_plan.maps[point.map].sigma;
-    let area = 1.0 + max(point.sigma * point.sigma - base * base, 0.0) / SHADOW_MIP_VARIANCE;
-    let level = min(i32(0.5 * log2(area)), SHADOW_LEVELS - 2);
-    let t = saturate((area * exp2(-2.0 * f32(level)) - 1.0) / 3.0);
+    let added = point.sigma * point.sigma - base * base;
     let layer = point.map * SHADOW_PARTS + part;
-    var moments = shadow_bilinear(shadow_moments, point, layer, level, esm);
-    if t > 0.001 {
-        moments = mix(moments, shadow_bilinear(shadow_moments, point, layer, level + 1, esm), t);
+    if added < 0.01 {
+        return shadow_bilinear(shadow_moments, point, layer, 0, esm);
     }
-    return moments;
+    let level = clamp(i32(0.5 * log2(2.0 * added + 5.0 / 6.0)), 0, SHADOW_LEVELS - 2);
+    let t = saturate((added - shadow_added_variance(level)) / (shadow_added_variance(level + 1) - shadow_added_variance(level)));
+    return mix(shadow_spline(point, layer, level, esm), shadow_spline(point, layer, level + 1, esm), t);
 }
 
 // The deviation for the gap to the nearest caster. The search narrows to the penumbra that it finds, so that a tall
@@ -162,7 +182,7 @@ fn shadow_exponential(point: ShadowPoint) -> f32 {
     let drop = length(point.slope) * point.sigma;
     // A sloping receiver's own texels raise the mean exponential by a known factor.
     let own = shadow_depth(map, point.stored - drop) - d;
-    let limit = shadow_depth(map, point.stored - 5.0 * drop) + 0.5 / map.exponent;
+    let limit = shadow_depth(map, point.stored - 5.0 * drop) + 4.0 / map.exponent;
     let found = shadow_read(point, 0u, vec3f(d + 0.5 * map.exponent * own * own, map.exponent, limit));
     if found.x > 1.02 || found.y > 0.0 || map.exponent * own > 1.0 {
         return -1.0;
@@ -170,6 +190,11 @@ fn shadow_exponential(point: ShadowPoint) -> f32 {
     // One blurred channel cannot tell a penumbra from a caster that is close, but the plain depth can.
     let gap = d - shadow_depth(map, textureLoad(shadow_depths, vec2i(point.place), point.map, 0));
     return saturate(1.03 * found.x) * mix(shadow_compare(point, vec2f(0.0)), 1.0, smoothstep(0.0, 4.6, gap * map.exponent));
+}
+
+// The variance and moment filters give upper bounds, whose faintest light is mostly leak.
+fn shadow_cut(bound: f32) -> f32 {
+    return saturate((bound - 0.025) / 0.975);
 }
 
 fn shadow_filtered(point: ShadowPoint) -> f32 {
@@ -182,9 +207,9 @@ fn shadow_filtered(point: ShadowPoint) -> f32 {
             let stored = textureLoad(shadow_depths, vec2i(point.place), point.map, 0);
             return step(stored, point.stored + dot(point.slope, 0.5 - fract(point.place)) + 0.25 * (point.unit + length(point.slope)));
         }
-        case SHADOW_VSM: { return shadow_vsm(shadow_read(point, 0u, vec3f(0.0)).xy, d, 2e-7); }
-        case SHADOW_EVSM: { return shadow_evsm(shadow_read(point, 0u, vec3f(0.0)), d, shadow_exponents(map), vec2f(2e-6, 1e-6)); }
-        case SHADOW_MSM: { return shadow_msm(shadow_read(point, 0u, vec3f(0.0)), d, 3e-6, 0.375); }
+        case SHADOW_VSM: { return shadow_cut(shadow_vsm(shadow_read(point, 0u, vec3f(0.0)).xy, d, 2e-7)); }
+        case SHADOW_EVSM: { return shadow_cut(shadow_evsm(shadow_read(point, 0u, vec3f(0.0)), d, shadow_exponents(map), vec2f(2e-6, 1e-6))); }
+        case SHADOW_MSM: { return shadow_cut(shadow_msm(shadow_read(point, 0u, vec3f(0.0)), d, 3e-6, 0.375)); }
         case SHADOW_FOURIER: {
             var sum = 0.5;
             for (var part = 0u; part < SHADOW_PARTS; part++) {

@@ -14,6 +14,7 @@ struct ShadowMap {
     widen_from: f32,
     fade_from: f32,
     end: f32,
+    negative_exponent: f32,
 }
 
 struct ShadowPlan {
@@ -32,5 +33,5 @@ fn shadow_depth(map: ShadowMap, stored: f32) -> f32 {
 }
 
 fn shadow_exponents(map: ShadowMap) -> vec2f {
-    return max(map.exponent * vec2f(1.0, 0.125), vec2f(0.5));
+    return max(vec2f(map.exponent, map.negative_exponent), vec2f(0.25));
 }

@@ -39,8 +39,7 @@ pub struct Prefilter {
     layout: wgpu::BindGroupLayout,
     /// Across, down and halve.
     pipelines: [wgpu::ComputePipeline; 3],
-    parts: u32,
-    /// One map, blurred across.
+    /// The maps, blurred across.
     pub halfway: wgpu::TextureView,
     pub all: wgpu::TextureView,
     levels: Vec<wgpu::TextureView>,
@@ -76,8 +75,7 @@ impl Prefilter {
             device: device.clone(),
             pipelines: ["across", "down", "halve"].map(|entry| shader.compute(entry)),
             layout,
-            parts,
-            halfway: array(device, side, parts, 1, format, usage),
+            halfway: array(device, side, config.maps as u32 * parts, 1, format, usage),
             levels: (0..config.levels).map(level).collect(),
             all,
         }
@@ -91,33 +89,30 @@ impl Prefilter {
         depths: &wgpu::TextureView,
         changed: &[usize],
     ) {
-        let mask = changed.iter().fold(0, |mask, map| mask | 1 << map);
+        if changed.is_empty() {
+            return;
+        }
+        let mask = changed.iter().fold(0_u32, |mask, map| mask | 1 << map);
+        let mask = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[mask; 4]);
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
             label: Some("shadow prefilter"),
             timestamp_writes: None,
         });
-        let mut dispatch =
-            |pipeline: usize, job: &wgpu::Buffer, views: [&wgpu::TextureView; 2], [x, y, z]: [u32; 3]| {
-                let bindings = [plan, job]
-                    .map(wgpu::Buffer::as_entire_binding)
-                    .into_iter()
-                    .chain(views.map(wgpu::BindingResource::TextureView));
-                pass.set_pipeline(&self.pipelines[pipeline]);
-                pass.set_bind_group(0, &resources::bind(&self.device, &self.layout, bindings), &[]);
-                pass.dispatch_workgroups(x, y, z);
-            };
-        let jobs: Vec<_> = changed
-            .iter()
-            .map(|&map| resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[map as u32, mask, 0, 0]))
-            .collect();
-        let (Some(any_job), side) = (jobs.first(), self.all.texture().width()) else { return };
-        for job in &jobs {
-            dispatch(0, job, [depths, &self.halfway], [side / 16, side / 32, self.parts]);
-            dispatch(1, job, [&self.halfway, &self.levels[0]], [side / 16, side / 32, self.parts]);
-        }
+        // Each dispatch takes all the maps, since the wait between two costs as much as a map does.
+        let mut dispatch = |pipeline: usize, views: [&wgpu::TextureView; 2], [x, y]: [u32; 2]| {
+            let bindings = [plan, &mask]
+                .map(wgpu::Buffer::as_entire_binding)
+                .into_iter()
+                .chain(views.map(wgpu::BindingResource::TextureView));
+            pass.set_pipeline(&self.pipelines[pipeline]);
+            pass.set_bind_group(0, &resources::bind(&self.device, &self.layout, bindings), &[]);
+            pass.dispatch_workgroups(x, y, self.all.texture().depth_or_array_layers());
+        };
+        let side = self.all.texture().width();
+        dispatch(0, [depths, &self.halfway], [side / 16, side / 32]);
+        dispatch(1, [&self.halfway, &self.levels[0]], [side / 16, side / 32]);
         for (level, pair) in (1..).zip(self.levels.windows(2)) {
-            let groups = (side >> level).div_ceil(8_u32);
-            dispatch(2, any_job, [&pair[0], &pair[1]], [groups, groups, self.all.texture().depth_or_array_layers()]);
+            dispatch(2, [&pair[0], &pair[1]], [(side >> level).div_ceil(8_u32); 2]);
         }
     }
 }

@@ -1,13 +1,8 @@
 // Turns depth into moments, blurs them across and then down, and halves them into mips. The pass defines `result`.
 
-struct Job {
-    map: u32,
-    // One bit for each map whose mips are due.
-    changed: u32,
-}
-
 @group(0) @binding(0) var<uniform> plan: ShadowPlan;
-@group(0) @binding(1) var<uniform> job: Job;
+// One bit for each map that is due.
+@group(0) @binding(1) var<uniform> changed: vec4u;
 @group(0) @binding(2) var source: texture_2d_array<f32>;
 
 fn moments_of(map: ShadowMap, stored: f32, part: u32) -> vec4f {
@@ -41,33 +36,38 @@ fn mean(sum: vec4f, total: f32, exponent: f32) -> vec4f {
     }
 }
 
+fn is_due(layer: u32) -> bool {
+    return ((changed.x >> (layer / SHADOW_PARTS)) & 1u) != 0u;
+}
+
 // Blurs four texels in a line, which share all but three of their loads.
-fn blur(first: vec2i, way: vec2i, part: u32, is_across: bool) {
-    let map = plan.maps[job.map];
+fn blur(first: vec2i, way: vec2i, layer: u32, is_across: bool) {
+    if !is_due(layer) {
+        return;
+    }
+    let map = plan.maps[layer / SHADOW_PARTS];
     // The texels' own width, and interpolating between them, supply the rest of the variance.
     let sigma = sqrt(map.sigma * map.sigma - 0.25);
     let reach = i32(ceil(SHADOW_REACH * sigma)) - 1;
-    let layer = job.map * SHADOW_PARTS + part;
     var sums = array(EMPTY, EMPTY, EMPTY, EMPTY);
     var weights = vec4f(0.0);
     var total = 0.0;
     for (var at = -reach; at <= reach + 3; at++) {
         weights = vec4f(shadow_gaussian(f32(at), sigma) * shadow_taper(f32(at), sigma), weights.xyz);
         total += weights.x;
-        var moments = textureLoad(source, clamp(first + at * way, vec2i(0), vec2i(SHADOW_SIDE - 1)), select(part, job.map, is_across), 0);
+        var moments = textureLoad(source, clamp(first + at * way, vec2i(0), vec2i(SHADOW_SIDE - 1)), select(layer, layer / SHADOW_PARTS, is_across), 0);
         if is_across {
-            moments = moments_of(map, moments.x, part);
+            moments = moments_of(map, moments.x, layer % SHADOW_PARTS);
         }
         sums[0] = add(sums[0], moments, weights.x, map.exponent);
         sums[1] = add(sums[1], moments, weights.y, map.exponent);
         sums[2] = add(sums[2], moments, weights.z, map.exponent);
         sums[3] = add(sums[3], moments, weights.w, map.exponent);
     }
-    let written = select(layer, part, is_across);
-    textureStore(result, first, written, mean(sums[0], total, map.exponent));
-    textureStore(result, first + way, written, mean(sums[1], total, map.exponent));
-    textureStore(result, first + 2 * way, written, mean(sums[2], total, map.exponent));
-    textureStore(result, first + 3 * way, written, mean(sums[3], total, map.exponent));
+    textureStore(result, first, layer, mean(sums[0], total, map.exponent));
+    textureStore(result, first + way, layer, mean(sums[1], total, map.exponent));
+    textureStore(result, first + 2 * way, layer, mean(sums[2], total, map.exponent));
+    textureStore(result, first + 3 * way, layer, mean(sums[3], total, map.exponent));
 }
 
 // Each workgroup covers 16 x 32 texels.
@@ -84,11 +84,10 @@ fn down(@builtin(global_invocation_id) id: vec3u) {
 // Weights of 1 3 3 1 each way. A plain average would show its texels when a lookup widens through it.
 @compute @workgroup_size(8, 8)
 fn halve(@builtin(global_invocation_id) id: vec3u) {
-    let map = id.z / SHADOW_PARTS;
-    if any(id.xy >= textureDimensions(result)) || ((job.changed >> map) & 1u) == 0u {
+    if any(id.xy >= textureDimensions(result)) || !is_due(id.z) {
         return;
     }
-    let exponent = plan.maps[map].exponent;
+    let exponent = plan.maps[id.z / SHADOW_PARTS].exponent;
     let last = vec2i(textureDimensions(source)) - 1;
     var sum = EMPTY;
     for (var at = 0; at < 16; at++) {

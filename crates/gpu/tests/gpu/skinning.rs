@@ -1,23 +1,10 @@
-use std::sync::LazyLock;
-
 use emberkit_core::model::Primitive;
 use emberkit_core::samples::{Random, limb};
 use emberkit_core::skinning::{Blend, Influence, Influences, Joint, Method, WGSL, prepare_joints};
 use emberkit_core::{Mat4, Quat, Vec3, Vec4};
 use emberkit_gpu::skinning::{Config, Mesh, MeshError, Skinning, Vertex};
-use emberkit_scene::Gpu;
-use wgpu::util::DeviceExt;
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
-
-fn upload(contents: &[impl bytemuck::Pod]) -> wgpu::Buffer {
-    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
-    GPU.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: None,
-        contents: bytemuck::cast_slice(contents),
-        usage,
-    })
-}
+use crate::helpers::{GPU, compute, upload};
 
 /// Stretched joints with quaternions of either sign, all mirrored if `mirror` is -1.
 fn joints(random: &mut Random, mirror: f32) -> Vec<Joint> {
@@ -77,34 +64,8 @@ fn four_joints_as_a_file_has_them_blend_as_tidied_ones_do() {
     let mut random = Random(2);
     let weights: Vec<Vec4> =
         (0..63).map(|_| Vec4::from([(); 4].map(|()| random.between(0.0, 2.0)))).chain([Vec4::ZERO]).collect();
-    let (device, buffers) = (&GPU.device, [upload(&joints), upload(&weights)]);
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-        label: None,
-        source: wgpu::ShaderSource::Wgsl([WGSL, host].concat().into()),
-    });
-    let descriptor = wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: None,
-        module,
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    };
-    let pipeline = device.create_compute_pipeline(&descriptor);
-    let entries = &[0, 1]
-        .map(|binding| wgpu::BindGroupEntry { binding, resource: buffers[binding as usize].as_entire_binding() });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &pipeline.get_bind_group_layout(0),
-        entries,
-    });
-    GPU.run(|encoder| {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-    })
-    .unwrap();
+    let buffers = [upload(&joints), upload(&weights)];
+    compute(&[WGSL, host].concat(), &buffers);
     for (found, weights) in GPU.read::<Vec4>(&buffers[1]).unwrap().into_iter().zip(weights) {
         let tidied =
             Influences::new(4, (0..4).map(|joint| Influence { joint, weight: weights[joint as usize] }).collect());

@@ -1,8 +1,13 @@
+use emberkit_core::Kernel;
 use naga::back::{glsl, hlsl};
 
 #[test]
 fn every_kernel_translates_to_glsl_es_and_hlsl() {
-    for (technique, kernel) in emberkit_core::KERNELS {
+    for Kernel { name: technique, wgsl, needs } in emberkit_core::kernels() {
+        let stubs =
+            needs.iter().map(|needed| format!("{needed} {{ return {}(); }}\n", needed.rsplit(' ').next().unwrap()));
+        let shared = if technique == "color" { String::new() } else { emberkit_core::color::kernel().wgsl };
+        let kernel: String = [shared, wgsl].into_iter().chain(stubs).collect();
         // naga only translates a module that has an entry point.
         let module = naga::front::wgsl::parse_str(&format!("{kernel}\n@fragment fn main() {{}}")).unwrap();
         assert!(module.global_variables.is_empty(), "{technique} declares a binding");

@@ -18,10 +18,12 @@ pub struct EffectTimes {
     pub copy: f64,
     /// Each effect alone, by name.
     pub alone: Vec<(&'static str, f64)>,
-    /// Haze, edges, the bloom composite and tone mapping in shared passes, less the pyramid's time.
-    pub merged: f64,
-    /// The same in a pass each.
+    /// Haze, edges, the bloom composite and tone mapping in a pass each. The bloom pyramid is made beforehand.
     pub separate: f64,
+    /// The same in one pass.
+    pub merged: f64,
+    /// The same in two, as when the pyramid must be made from the lines in between.
+    pub paired: f64,
 }
 
 /// Times the effects on an opaque frame of `size`, with haze maps of half that.
@@ -35,10 +37,12 @@ pub fn effects(gpu: &Gpu, size: Size, stage: Stage, progress: &dyn Progress) -> 
     let [source, maps] = gpu.guard(|| [source, maps].map(|texels| texels.upload(device, &gpu.queue)))?;
     let target = gpu.guard(|| resources::texture(device, &resources::plain(size, format, stage.usage())))?;
     let views = Views { is_opaque: true, maps: Some(&maps), ..Views::new(&source, &target) };
-    let job = |chain: &[Effect], merge: bool| -> Record {
+    let mut pyramid = Pyramid::new(device, stage);
+    let glow = gpu.run(|encoder| pyramid.encode(encoder, &source, &bloom::Params::default()))?;
+    let job = |chain: &[Effect], merge: bool, glow| -> Record {
         let (mut effects, chain) =
             (Effects::new(device, &Config { stage, merge, ..Config::new(format) }), chain.to_vec());
-        Box::new(move |encoder| effects.encode(encoder, &views, Clock::at(1.0), &chain))
+        Box::new(move |encoder| effects.encode(encoder, &Views { glow, ..views }, Clock::at(1.0), &chain))
     };
     let all = Effect::all();
     let marching = haze::Params { occlusion: true, pointer: Vec2::ONE, ..Default::default() };
@@ -50,16 +54,13 @@ pub fn effects(gpu: &Gpu, size: Size, stage: Stage, progress: &dyn Progress) -> 
         ("marched parallax", Effect::Haze(marching)),
         ("bloom", all[2].clone()),
     ];
-    let (mut pyramid, source) = (Pyramid::new(device, stage), &source);
-    let pyramid: Record = Box::new(move |encoder| drop(pyramid.encode(encoder, source, &bloom::Params::default())));
-    let mut jobs = vec![job(&[], true), job(&all, true), job(&all, false), pyramid];
-    jobs.extend(alone.iter().map(|(_, effect)| job(std::slice::from_ref(effect), true)));
+    let (mut first, mut second) = (job(&all[..2], true, None), job(&all[2..], true, Some(&glow)));
+    let paired =
+        move |encoder: &mut wgpu::CommandEncoder| [&mut first, &mut second].into_iter().for_each(|half| half(encoder));
+    let mut jobs =
+        vec![job(&[], true, None), job(&all, false, Some(&glow)), job(&all, true, Some(&glow)), Box::new(paired)];
+    jobs.extend(alone.iter().map(|(_, effect)| job(std::slice::from_ref(effect), true, None)));
     let times = race(gpu, &mut jobs, progress)?;
-    let alone = alone.iter().map(|(name, _)| *name).zip(times[4..].iter().copied()).chain([("its pyramid", times[3])]);
-    Ok(EffectTimes {
-        copy: times[0],
-        alone: alone.collect(),
-        merged: times[1] - times[3],
-        separate: times[2] - times[3],
-    })
+    let alone = alone.iter().map(|(name, _)| *name).zip(times[4..].iter().copied()).collect();
+    Ok(EffectTimes { copy: times[0], separate: times[1], merged: times[2], paired: times[3], alone })
 }

@@ -49,7 +49,7 @@ params! {
         /// The floor's height. By default that of the lowest point.
         pub floor_height: Option<f32> = None, -1e9..=1e9;
         /// The floor's colour, in sRGB.
-        pub floor_color: Rgb = Rgb::new(0.72, 0.7, 0.67), 0.0..=1.0;
+        pub floor_color: Rgb = Rgb::new(0.82, 0.8, 0.77), 0.0..=1.0;
         /// How much light comes from the sky.
         pub ambient: f32 = 1.0, 0.0..=100.0;
     }

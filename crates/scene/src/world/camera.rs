@@ -1,6 +1,7 @@
 //! Where the camera is, and how far shadows must reach from it.
 
 use emberkit_core::model::{LampKind, Lens};
+use emberkit_core::shadows::Casters;
 use emberkit_core::{Mat4, Quat, Vec3, Vec4};
 
 use super::World;
@@ -17,6 +18,16 @@ pub struct Camera {
     pub rotation: Quat,
     /// What it sees.
     pub lens: Lens,
+}
+
+/// Where shadows can fall.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShadowFit {
+    /// The least distance from the camera.
+    pub start: f32,
+    /// The greatest.
+    pub end: f32,
+    pub casters: Option<Casters>,
 }
 
 impl Camera {
@@ -104,9 +115,9 @@ impl World {
         needed.into_iter().fold(0.1 * self.bounds.radius, f32::max)
     }
 
-    /// One span for the whole animation, since cascades that changed size would shimmer.
-    pub(super) fn fit_shadows(&self) -> [f32; 2] {
-        let (mut near, mut far) = (f32::MAX, 0.0_f32);
+    /// One fit for the whole animation, since cascades that changed size would shimmer.
+    pub(super) fn fit_shadows(&self) -> ShadowFit {
+        let (mut near, mut far, mut longest) = (f32::MAX, 0.0_f32, 0.0_f32);
         let instants = self.instants();
         for &seconds in &instants {
             let (camera, ground) = (self.camera(seconds), self.floor(seconds).unwrap_or(self.bounds.low.y));
@@ -116,13 +127,20 @@ impl World {
                 suns.chain([Vec3::NEG_Y]).flat_map(|direction| self.bounds.corners().map(|corner| (corner, direction)))
             {
                 let fall = (corner.y - ground).max(0.0) / (-direction.y).max(0.1);
+                longest = longest.max(fall);
                 for distance in [corner, corner + direction * fall].map(|point| camera.distance_to(point)) {
                     (near, far) = (near.min(distance), far.max(distance));
                 }
             }
         }
         // Room for the last cascade's fade, and for what lies between the instants. A model's own ground may cast anywhere.
-        let room = (far - near).max(0.1 * self.bounds.radius) * if instants.len() > 1 { 0.2 } else { 0.1 };
-        [if self.bounds.has_ground { 0.0 } else { (near - room).max(0.0) }, far + room]
+        let slack = if instants.len() > 1 { 0.1 } else { 0.0 };
+        let room = (far - near).max(0.1 * self.bounds.radius) * (0.22 + slack);
+        let casters =
+            Casters { center: self.bounds.middle(), radius: self.bounds.radius * (1.0 + slack), fall: longest };
+        match self.bounds.has_ground {
+            true => ShadowFit { start: 0.0, end: far + room, casters: None },
+            false => ShadowFit { start: (near - room).max(0.0), end: far + room, casters: Some(casters) },
+        }
     }
 }

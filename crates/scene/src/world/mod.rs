@@ -17,6 +17,7 @@ use emberkit_files::{FileError, Problem};
 
 use self::bounds::Bounds;
 pub use self::camera::Camera;
+use self::camera::ShadowFit;
 pub use self::lights::PlacedLamp;
 pub use self::shot::{Part, Shot};
 use crate::script::{Floor, ModelParams, Script};
@@ -48,8 +49,7 @@ pub struct World {
     book_of_sprite: Vec<usize>,
     bounds: Bounds,
     size: Size,
-    /// The distances from the camera between which shadows can fall.
-    shadow_span: [f32; 2],
+    shadow_fit: ShadowFit,
 }
 
 /// The place in `list` of the entry that `is_wanted`, which is made if it is missing.
@@ -127,14 +127,24 @@ impl World {
             )?);
         }
         let (bounds, size) = (Bounds::default(), Size::new(1, 1));
-        Ok(Self { script, assets, asset_of_model, books, files, book_of_sprite, bounds, size, shadow_span: [0.0, 1.0] })
+        Ok(Self {
+            script,
+            assets,
+            asset_of_model,
+            books,
+            files,
+            book_of_sprite,
+            bounds,
+            size,
+            shadow_fit: ShadowFit::default(),
+        })
     }
 
     /// Frames everything, over its whole animation, for pictures of `size`. Call it again after changing the script.
     pub fn fit(&mut self, size: Size) {
         self.size = size;
         self.bounds = Bounds::of(self);
-        self.shadow_span = self.fit_shadows();
+        self.shadow_fit = self.fit_shadows();
     }
 
     fn animation_of(&self, model: usize) -> Option<&Animation> {

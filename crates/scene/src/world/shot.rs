@@ -1,12 +1,12 @@
 //! A world at one instant, ready to be drawn.
 
 use emberkit_core::model::Vertices;
-use emberkit_core::shadows::{self, Plan, View};
+use emberkit_core::shadows::{self, Casters, Plan, View};
 use emberkit_core::skinning::{Joint, Method};
 use emberkit_core::{Mat4, Quat, Vec3};
 use emberkit_gpu::flipbook::Sprite;
 
-use super::{PlacedLamp, World};
+use super::{PlacedLamp, ShadowFit, World};
 use crate::script::{ModelParams, StageParams};
 
 /// One node's mesh.
@@ -58,16 +58,17 @@ impl World {
     pub fn shot(&self, seconds: f64) -> Shot {
         let (script, camera) = (&self.script, self.camera(seconds));
         let mut shadows = script.shadows.at(seconds);
-        let start = if shadows.shadow_distance.is_some() { 0.0 } else { self.shadow_span[0] };
-        let reach = shadows.shadow_distance.get_or_insert(self.shadow_span[1]).max(self.shadow_span[1]);
-        shadows.shadow_size.get_or_insert(if self.size.height > 900 { 2048 } else { 1024 });
+        let fit = shadows.shadow_distance.map_or(self.shadow_fit, |end| ShadowFit { end, ..ShadowFit::default() });
+        let reach = shadows.shadow_distance.insert(fit.end).max(self.shadow_fit.end);
+        shadows.shadow_size.get_or_insert((2 * self.size.height).next_multiple_of(512).clamp(1024, 2048));
         // On a coarse grid, so that it seldom moves and subtracting it is exact.
         let grid = (0.5 * reach).log2().floor().exp2();
         let origin = (camera.position / grid).round() * grid;
         let view = View {
             camera: Mat4::from_rotation_translation(camera.rotation, camera.position - origin),
             projection: camera.projection(self.aspect(), reach),
-            start,
+            start: fit.start,
+            casters: fit.casters.map(|casters| Casters { center: casters.center - origin, ..casters }),
             origin: origin.as_dvec3(),
         };
         let (stage, lamps, horizon) = (script.stage.at(seconds), self.lamps(seconds, origin), 4.0 * reach);
