@@ -132,22 +132,23 @@ impl Preset {
             Self::Desert => vec![Effect::Haze(haze::Params {
                 pattern: haze::Pattern::Turbulence,
                 frequency: 170.0,
-                amplitude: 0.0028,
+                amplitude: 0.0022,
                 speed: 0.05,
                 ..haze
             })],
-            Self::Water => {
-                let horizon = self.region().y;
-                vec![Effect::Haze(haze::Params {
-                    pattern: haze::Pattern::Water,
-                    frequency: 110.0,
-                    amplitude: 0.005,
-                    speed: 0.025,
-                    horizon,
-                    ..haze
-                })]
-            }
+            Self::Water => vec![Effect::Haze(haze::Params {
+                pattern: haze::Pattern::Water,
+                frequency: 110.0,
+                amplitude: 0.005,
+                speed: 0.025,
+                ..haze
+            })],
         }
+    }
+
+    /// Its first effect's name.
+    pub fn technique(self) -> &'static str {
+        self.effects(Size::new(1, 1))[0].name()
     }
 
     /// Where it ripples in a photo that has no maps; see [`haze::ground_maps`].

@@ -6,7 +6,7 @@ use anyhow::{Error, Result, bail, ensure};
 use emberkit_core::MAX_FRAMES;
 use emberkit_core::effects::Clock;
 use emberkit_core::flipbook::DEFAULT_RATE;
-use emberkit_files::animation::{Animation, Container};
+use emberkit_files::animation::{Animation, Container, frame_name};
 use emberkit_files::{Output, extension, image};
 use emberkit_scene::{Depth, FilmParams, Gpu, GpuError, Moment, Painter, Scene};
 use serde_json::json;
@@ -91,11 +91,12 @@ impl Film<'_> {
         let animation =
             Animation { size: scene.size, count, rate, draw: &draw, profile: profile.as_deref(), progress: &bar };
         let (format, stem) = (params.frame_format, |index| backdrop?.stem(index));
+        let numbered = |index| frame_name(self.name, index, &format.to_string());
         match container {
             Some(Container::Frames) if self.follows_backdrop && count == footage && stem(0).is_some() => {
                 animation.write_named(&output, |index| format!("{}.{format}", stem(index).unwrap_or_default()))
             }
-            Some(Container::Frames) => animation.write_numbered(&output, self.name, &format.to_string()),
+            Some(Container::Frames) => animation.write_named(&output, numbered),
             _ if count == 1 && STILLS.contains(&extension(path).as_str()) => {
                 draw(0).and_then(|picture| Ok(image::write_with_profile(&output, name, &picture, animation.profile)?))
             }
@@ -110,7 +111,10 @@ impl Film<'_> {
 
         let what = if count == 1 { "one picture".into() } else { format!("{count} frames") };
         let pace = if count == 1 { String::new() } else { format!(", {} a second", (rate * 100.0).round() / 100.0) };
-        let facts = vec![("Drew", format!("{what} of {}{pace}", scene.size)), ("Adapter", gpu.info.name.clone())];
+        let mut facts = vec![("Drew", format!("{what} of {}{pace}", scene.size)), ("Adapter", gpu.info.name.clone())];
+        if container == Some(Container::Frames) && output.path(numbered(count)).exists() {
+            facts.push(("Note", format!("{} and any after it are older, and were left as they are", numbered(count))));
+        }
         let json = json!({ "frames": count, "size": scene.size, "fps": rate, "adapter": gpu.info.name });
         Ok(Summary { facts, json }.with_files(&progress::commit(output)?))
     }

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, bail, ensure};
 use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::params::{Adjustable, Animated, Ease, Parameters, Track, Value};
-use emberkit_core::{FrameSource, Size, bloom, edges, haze, tone};
+use emberkit_core::{FrameSource, bloom, edges, haze, tone};
 use emberkit_files::animation::Container;
 use emberkit_files::extension;
 use emberkit_files::guides::{GuideParams, Guides};
@@ -98,15 +98,28 @@ struct Extras {
 impl Fx {
     pub fn run(self) -> Result<Summary> {
         match self.effect {
-            Which::Edges(edges) => edges.run(Effect::Edges),
-            Which::Haze(haze) => haze.run(Effect::Haze),
+            Which::Edges(mut edges) => {
+                let is_chosen = edges.job.params.1.iter().any(|(name, _)| name == "lines");
+                if !is_chosen
+                    && edges.guides.1.iter().any(|(name, _)| ["depth", "normals", "maps"].contains(&name.as_str()))
+                {
+                    edges.job.params.1.push(("lines".into(), edges::Lines::Geometry.to_string()));
+                }
+                edges.run(Effect::Edges, &["strength", "region", "title"])
+            }
+            Which::Haze(haze) => haze.run(Effect::Haze, &["normals"]),
             Which::Bloom(job) => job.run(Effect::Bloom, Extras::default()),
         }
     }
 }
 
 impl<P: Parameters> WithGlow<P> {
-    fn run(self, effect: fn(P) -> Effect) -> Result<Summary> {
+    fn run(self, effect: fn(P) -> Effect, unused: &[&str]) -> Result<Summary> {
+        if let Some((name, _)) =
+            self.guides.1.iter().find(|(name, _)| unused.iter().any(|unused| name.starts_with(unused)))
+        {
+            bail!(Usage(format!("`--{name}` does nothing for {}", effect(P::default()).name())));
+        }
         self.job.run(effect, Extras { preset: self.preset, guides: self.guides.0, glow: self.glow.1 })
     }
 }
@@ -116,13 +129,12 @@ impl<P: Parameters> Job<P> {
         let (plain, film) = (effect(P::default()), &self.film.0);
         film::check_output(&self.output, film)?;
         if let Some(preset) = extras.preset {
-            let own = preset.effects(Size::new(1, 1))[0].name();
+            let own = preset.technique();
             ensure!(own == plain.name(), Usage(format!("`{preset}` is a preset of `emberkit fx {own}`")));
-            extras.guides.region = extras.guides.region.or((own == "haze").then(|| preset.region()));
         }
         let (gpu, input) = film::beside_adapter(|| Input::open_pictures(&self.input, &self.reading.0, self.widen()));
         let input = input?;
-        let effects = self.chain(plain, &extras, &input)?;
+        let effects = self.chain(plain, &mut extras, &input)?;
         let (name, guides) = (input.name.clone(), Guides::open(extras.guides, Some(&input))?);
         let scene = Scene { size: input.size(), backdrop: Some(input), world: None, guides, effects };
         Film { scene: &scene, params: film, output: &self.output, name: &name, follows_backdrop: true }.write(&gpu?)
@@ -137,18 +149,11 @@ impl<P: Parameters> Job<P> {
         }
     }
 
-    fn chain(&self, plain: Effect, extras: &Extras, input: &Input) -> Result<Vec<Animated<Effect>>> {
-        let mut chain = extras.preset.map_or(vec![plain], |preset| preset.effects(input.size()));
+    fn chain(&self, plain: Effect, extras: &mut Extras, input: &Input) -> Result<Vec<Animated<Effect>>> {
+        let mut chain = extras.preset.map_or(vec![plain], |preset| extras.guides.adopt(preset, input.size()));
         let animates = |start: &str| self.animate.iter().any(|animation| animation.starts_with(start));
         if chain.len() == 1 && (!extras.glow.is_empty() || animates(Glow::PREFIX)) {
             chain.push(Effect::Bloom(bloom::Params::default()));
-        }
-        if let (Effect::Haze(haze), Some(region), Some(Preset::Water)) =
-            (&mut chain[0], extras.guides.region, extras.preset)
-        {
-            // A painted mask may put water anywhere.
-            haze.horizon =
-                if extras.guides.maps.is_some() || extras.guides.strength.is_some() { 0.0 } else { region.y.min(0.95) };
         }
         for (effect, given) in chain.iter_mut().zip([&self.params.1, &extras.glow]) {
             given.iter().try_for_each(|(name, text)| effect.adjust(name, text))?;
@@ -170,6 +175,10 @@ impl<P: Parameters> Job<P> {
         }
         let mut chain: Vec<Animated<Effect>> = chain.into_iter().map(Animated::from).collect();
         self.add_keys(&mut chain, input).map_err(|cause| Error::new(Usage(cause)))?;
+        // Lines are screen values already, and a curve would grey their paper.
+        if is_hdr && chain[0].base.name() == "edges" {
+            chain.rotate_right(1);
+        }
         Ok(chain)
     }
 
@@ -177,6 +186,9 @@ impl<P: Parameters> Job<P> {
         let film = &self.film.0;
         let rate = film.fps.or(input.rate).unwrap_or(emberkit_core::flipbook::DEFAULT_RATE);
         let frames = film.duration.map_or(input.count() as f64, |seconds| (seconds * rate).round().max(1.0));
+        if frames == 1.0 && !self.animate.is_empty() {
+            return Err("`--animate` on one picture needs `--duration`".into());
+        }
         // An animation of a still picture must have something that moves.
         let pulse = match &chain[0].base {
             _ if !self.animate.is_empty() || input.count() > 1 || frames == 1.0 => None,

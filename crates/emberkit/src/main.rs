@@ -3,6 +3,7 @@
 #[cfg(feature = "gpu")]
 mod bench;
 mod demo;
+mod export;
 #[cfg(feature = "gpu")]
 mod film;
 mod flags;
@@ -53,6 +54,7 @@ enum Command {
     Fx(Box<fx::Fx>),
     #[cfg(feature = "gpu")]
     Render(Box<render::Render>),
+    Export(Box<export::Export>),
     #[cfg(feature = "gpu")]
     Schema(schema::Schema),
     #[cfg(feature = "gpu")]
@@ -79,6 +81,7 @@ fn main() -> ExitCode {
         #[cfg(feature = "centers")]
         Command::Skin(skin) => skin.run(),
         Command::Pose(pose) => pose.run(),
+        Command::Export(export) => export.run(),
         #[cfg(feature = "gpu")]
         Command::Fx(fx) => fx.run(),
         #[cfg(feature = "gpu")]

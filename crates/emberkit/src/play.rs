@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use emberkit_core::flipbook::{Backdrop, PlayParams, Preview};
 use emberkit_core::{Image, MAX_FRAMES};
 use emberkit_files::animation::{Animation, Container};
-use emberkit_files::flipbook::{MANIFEST, Manifest};
-use emberkit_files::{Output, Problem, extension, image};
+use emberkit_files::flipbook::Opened;
+use emberkit_files::{Output, extension, image};
 use serde_json::json;
 
 use crate::flags::{Flags, Usage};
@@ -43,24 +43,18 @@ impl Play {
         );
         let container = Container::of(&self.output).map_err(|error| Usage(error.to_string()))?;
         let params = self.params_for(container)?;
-        let path = if self.flipbook.is_dir() { self.flipbook.join(MANIFEST) } else { self.flipbook.clone() };
-        let (manifest, folder) = (Manifest::read(&path)?, path.parent().unwrap_or(Path::new("")));
-        let book = manifest.load(folder)?;
-        let no_pass = |name: &String| Problem::NoPass(name.clone()).at(&path);
-        let sheet =
-            self.pass.as_ref().map_or(Ok(&book.color), |name| book.passes.get(name).ok_or_else(|| no_pass(name)))?;
-        let preview = Preview { book: &book, sheet, params: &params };
+        let opened = Opened::open(&self.flipbook)?;
+        let preview = Preview { book: &opened.book, sheet: opened.sheet(self.pass.as_deref())?, params: &params };
         let (size, count) = (preview.size(), if params.at.is_some() { 1 } else { preview.count() });
         ensure!(
             count <= MAX_FRAMES,
             "{}: that makes {count} frames, and the limit is {MAX_FRAMES}; lower `--slow`",
-            path.display()
+            opened.path.display()
         );
 
-        let inputs = [manifest.sheets(folder), vec![path.clone()]].concat();
         let (output, name) = match container {
-            Container::Frames => (Output::new(&self.output, &inputs)?, Path::new("play")),
-            _ => Output::for_file(&self.output, &inputs)?,
+            Container::Frames => (Output::new(&self.output, &opened.files)?, Path::new("play")),
+            _ => Output::for_file(&self.output, &opened.files)?,
         };
         if let Some(position) = params.at {
             image::write(&output, name, &Image::srgb(preview.draw(position)))?;

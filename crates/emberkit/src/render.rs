@@ -8,6 +8,7 @@ use emberkit_core::shadows;
 use emberkit_core::skinning::Method;
 use emberkit_files::extension;
 use emberkit_scene::script::{CameraParams, ModelParams, Script, Section, StageParams, SunParams};
+use emberkit_scene::world::World;
 use emberkit_scene::{Depth, FilmParams, Gpu, Scene};
 
 use crate::film::{self, Film};
@@ -44,7 +45,7 @@ pub struct Render {
     /// How joints are blended. By default with centers of rotation if the file has them, and else linearly.
     #[arg(long, value_name = Method::placeholder().unwrap_or_default(), value_parser = Method::parse)]
     method: Option<Method>,
-    /// The animation's name, or its number from 0. By default the first.
+    /// The animation's name, or its number from 0. By default the first, with any that move other things.
     #[arg(long, value_name = "NAME")]
     animation: Option<String>,
     #[command(flatten)]
@@ -101,11 +102,15 @@ pub fn open(script: Script, depth: Depth) -> Result<Scene> {
 impl Render {
     pub fn run(self) -> Result<Summary> {
         let script = self.script()?;
-        let params = script.film.clone();
+        let mut params = script.film.clone();
         film::check_output(&self.output, &params)?;
         let depth = if film::is_float(&self.output, &params) { Depth::Halves } else { Depth::Bytes };
         let (gpu, scene) = film::beside_adapter(|| open(script, depth));
         let mut scene = scene?;
+        if ["gif", "apng"].contains(&extension(&self.output).as_str()) || params.fps.is_some() {
+            params.duration =
+                params.duration.or(scene.world.as_ref().map(World::length).filter(|&length| length > 0.0));
+        }
         let is_still = !scene.moves();
         if let (Some(world), Some(seconds), true) = (&mut scene.world, params.duration, is_still) {
             // An animation of something still is a turntable.

@@ -71,20 +71,20 @@ impl Animation<'_> {
     pub fn write(&self, output: &Output, name: &Path, container: Container) -> Result<(), SourceError> {
         let mut failure = None;
         let written = match container {
-            Container::Frames => return self.write_numbered(output, &name.display().to_string(), "png"),
+            Container::Frames => {
+                let name = |index| frame_name(&name.display().to_string(), index, "png");
+                // Frames left by a longer run would read as part of this one.
+                (self.count..)
+                    .map(name)
+                    .take_while(|name| output.path(name).is_file())
+                    .for_each(|name| output.outdate(name));
+                return self.write_named(output, name);
+            }
             Container::Apng => output.write_with(name, |file| self.write_apng(file, &mut failure)),
             Container::Gif => output.write_with(name, |file| self.write_gif(file, &mut failure)),
             Container::Webp => output.write_with(name, |file| self.write_webp(file, &mut failure)),
         };
         written.map_err(|error| failure.unwrap_or(error.into()))
-    }
-
-    /// Adds the frames to `output` as `stem_0001.extension` and so on.
-    pub fn write_numbered(&self, output: &Output, stem: &str, extension: &str) -> Result<(), SourceError> {
-        let name = |index: usize| format!("{stem}_{:04}.{extension}", index + 1);
-        // Frames left by a longer run would read as part of this one.
-        (self.count..).map(name).take_while(|name| output.path(name).is_file()).for_each(|name| output.outdate(name));
-        self.write_named(output, name)
     }
 
     /// Adds each frame to `output` under its own `name`.
@@ -181,4 +181,9 @@ impl Animation<'_> {
     fn write_webp(&self, _file: impl Write, _failure: &mut Option<SourceError>) -> Result<(), Problem> {
         Err(Problem::write("this build has no WebP encoder"))
     }
+}
+
+/// The name of frame `index`, such as `smoke_0001.png` for the first.
+pub fn frame_name(stem: &str, index: usize, extension: &str) -> String {
+    format!("{stem}_{:04}.{extension}", index + 1)
 }

@@ -55,6 +55,35 @@ pub struct PassEntry {
     pub offset: f32,
 }
 
+/// A flipbook with the files that it came from.
+pub struct Opened {
+    /// Its manifest's path.
+    pub path: PathBuf,
+    /// That manifest.
+    pub manifest: Manifest,
+    /// The flipbook.
+    pub book: Flipbook,
+    /// The manifest and its sheets.
+    pub files: Vec<PathBuf>,
+}
+
+impl Opened {
+    /// Reads a manifest, or the one in a folder, and its sheets.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let path = if path.is_dir() { path.join(MANIFEST) } else { path.into() };
+        let (manifest, folder) = (Manifest::read(&path)?, path.parent().unwrap_or(Path::new("")));
+        let (book, files) = (manifest.load(folder)?, [manifest.sheets(folder), vec![path.clone()]].concat());
+        Ok(Self { path, manifest, book, files })
+    }
+
+    /// The pass called `name`, or else the colour.
+    pub fn sheet(&self, name: Option<&str>) -> Result<&Sheet, FileError> {
+        name.map_or(Ok(&self.book.color), |name| {
+            self.book.passes.get(name).ok_or_else(|| Problem::NoPass(name.into()).at(&self.path))
+        })
+    }
+}
+
 impl Manifest {
     /// Describes `book`, with sheets such as `smoke_color.png` for a `name` of `smoke`.
     pub fn new(book: &Flipbook, name: &str, format: Format) -> Self {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::haze::ground_maps;
 use emberkit_core::{DepthScale, FrameSource, Image, Picture, Raster, Region, Size, SourceError, Vec2, Vec4, resample};
 
@@ -30,6 +31,19 @@ emberkit_core::params! {
         pub title_width: f32 = 0.6, 0.01..=1.0;
         /// Where the title's middle lies, from 0,0 at the top left to 1,1.
         pub title_center: Vec2 = Vec2::new(0.5, 0.4), 0.0..=1.0;
+    }
+}
+
+impl GuideParams {
+    /// Gives `preset` its usual region, and returns its chain for pictures of `size`.
+    pub fn adopt(&mut self, preset: Preset, size: Size) -> Vec<Effect> {
+        let mut chain = preset.effects(size);
+        if let Effect::Haze(haze) = &mut chain[0] {
+            let top = self.region.get_or_insert(preset.region()).y;
+            // A painted mask may put water anywhere.
+            haze.horizon = if self.maps.is_some() || self.strength.is_some() { 0.0 } else { top.min(0.95) };
+        }
+        chain
     }
 }
 

@@ -12,13 +12,20 @@ use crate::error::{FileError, Problem, about};
 pub struct Svg {
     /// Its file.
     pub path: PathBuf,
+    /// What it says: its title or, failing that, its text.
+    pub words: String,
     tree: usvg::Tree,
 }
 
 impl Svg {
     /// Reads a drawing, which needs a size or a `viewBox`.
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let text = crate::read_text(path)?;
+        if crate::extension(path) != "svg" {
+            return Err(Problem::Unsupported("is not an SVG drawing; a title must be one".into()).at(path));
+        }
+        // Figma follows each colour with a wide-gamut one, which the parser would take for black.
+        let wide = regex::Regex::new(r"[a-z-]+: *color\([^)]*\);?").expect("a valid pattern");
+        let text = wide.replace_all(&crate::read_text(path)?, "").into_owned();
         about(path, || {
             let options = usvg::Options { resources_dir: path.parent().map(Into::into), ..Default::default() };
             let fonts = if text.contains("<text") { system_fonts()? } else { Default::default() };
@@ -28,7 +35,7 @@ impl Svg {
             if !tree.root().has_children() {
                 return Err(Problem::BadSvg("it shows nothing".into()));
             }
-            Ok(Self { path: path.into(), tree })
+            Ok(Self { path: path.into(), words: words_in(&text).unwrap_or_default(), tree })
         })
     }
 
@@ -52,6 +59,29 @@ impl Svg {
             straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect(),
         ))
     }
+
+    /// The drawing as SVG that needs no font or other file, with both a size and a `viewBox`: Firefox cannot draw one
+    /// without a size.
+    pub fn outlined(&self) -> String {
+        let options = usvg::WriteOptions { coordinates_precision: 3, indent: usvg::Indent::None, ..Default::default() };
+        self.tree.to_string(&options).replacen(
+            "<svg ",
+            &format!("<svg viewBox=\"0 0 {} {}\" ", self.extent().x, self.extent().y),
+            1,
+        )
+    }
+}
+
+fn words_in(svg: &str) -> Option<String> {
+    let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = usvg::roxmltree::Document::parse_with_options(svg, options).ok()?;
+    let inside = |tag| {
+        let texts = document
+            .descendants()
+            .filter(move |node| node.is_text() && node.ancestors().any(|above| above.has_tag_name(tag)));
+        texts.filter_map(|node| node.text()).flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    };
+    ["title", "text"].map(inside).into_iter().find(|words| !words.is_empty())
 }
 
 fn system_fonts() -> Result<Database, Problem> {

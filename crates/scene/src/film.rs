@@ -19,7 +19,7 @@ emberkit_core::params! {
     pub struct FilmParams {
         /// The instant of the first or only frame, in seconds.
         pub time: f64 = 0.0, -1e9..=1e9;
-        /// Make an animation of this many seconds. Ripples change speed just enough to loop without a seam.
+        /// Make an animation of this many seconds. Ripples change speed just enough to loop, and a still model turns.
         pub duration: Option<f64> = None, 0.001..=86400.0;
         /// Frames per second. By default the input's, or else 30.
         pub fps: Option<f64> = None, 0.1..=1000.0;

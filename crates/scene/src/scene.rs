@@ -31,7 +31,8 @@ pub struct Scene {
 impl Scene {
     /// Opens the files that `script` names, for pictures of `depth`.
     ///
-    /// Emitters get a haze effect if the script has none, and lit models get tone mapping unless the pictures are floats.
+    /// Emitters and a title get a haze effect if the script has none. Lit models get tone mapping, unless the pictures are
+    /// floats or it would change a background that was chosen.
     pub fn open(mut script: Script, depth: Depth) -> Result<Self, FileError> {
         let stage = script.stage.base.clone();
         let backdrop = stage
@@ -41,7 +42,7 @@ impl Scene {
         let guides = Guides::open(script.guides.clone(), backdrop.as_ref())?;
         let mut effects = std::mem::take(&mut script.effects);
         let has = |effects: &[Animated<Effect>], name| effects.iter().any(|effect| effect.base.name() == name);
-        if !script.emitters.is_empty() && !has(&effects, "haze") {
+        if (!script.emitters.is_empty() || guides.title.is_some()) && !has(&effects, "haze") {
             let Effect::Haze(desert) = Preset::Desert.effects(Size::new(1, 1)).remove(0) else {
                 unreachable!("the desert is hazy")
             };
@@ -52,7 +53,7 @@ impl Scene {
         }
         if depth == Depth::Bytes
             && !has(&effects, "tone")
-            && (!script.models.is_empty() || backdrop.as_ref().is_some_and(|input| input.is_float))
+            && backdrop.as_ref().map_or(!script.models.is_empty() && stage.background.is_none(), |input| input.is_float)
         {
             effects.push(Effect::Tone(tone::Params::default()).into());
         }

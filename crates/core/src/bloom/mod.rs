@@ -11,7 +11,7 @@ crate::params! {
     pub struct Params {
         /// How much of the light above the threshold is added as glow.
         pub intensity: f32 = 2.0, 0.0..=20.0;
-        /// The linear light above which a pixel glows. White is 1.
+        /// The linear light above which a pixel glows. White is 1. On a scene file's lit models it starts at 2.
         pub threshold: f32 = 0.5, 0.0..=100.0;
         /// How gently glow sets in around the threshold. At 0 it starts abruptly.
         pub knee: f32 = 0.5, 0.0..=1.0;

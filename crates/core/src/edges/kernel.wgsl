@@ -10,8 +10,8 @@ fn edges_tap(p: EdgesParams, uv: vec2f, size: vec2f) -> vec4f {
     // The sampler would mix light, so mix the sRGB values by hand.
     let place = uv * size - 0.5;
     var sum = vec4f(0.0);
-    for (var at = 0; at < 4; at++) {
-        let pixel = floor(place) + vec2f(f32(at & 1), f32(at >> 1));
+    for (var at = 0u; at < 4u; at++) {
+        let pixel = floor(place) + vec2f(f32(at & 1u), f32(at >> 1u));
         let share = 1.0 - abs(pixel - place);
         if share.x * share.y > 0.001 {
             let straight = color_unpremultiply(edges_scene((pixel + 0.5) / size));
@@ -54,8 +54,8 @@ fn edges_of_geometry(p: EdgesParams, uv: vec2f, size: vec2f, extent: f32) -> f32
     let reach = min(vec2f(max(round(p.sample_distance), 1.0)), floor(min(uv, 1.0 - uv) * size)) / size;
     var bend = 0.0;
     var turn = 0.0;
-    for (var diagonal = 0; diagonal < 2; diagonal++) {
-        let offset = reach * vec2f(1.0, f32(1 - 2 * diagonal));
+    for (var diagonal = 0u; diagonal < 2u; diagonal++) {
+        let offset = reach * vec2f(1.0, 1.0 - 2.0 * f32(diagonal));
         let before = edges_planar(uv - offset, extent);
         let after = edges_planar(uv + offset, extent);
         let scale = select(max(here, max(before, after)), 1.0, extent > 0.0);

@@ -59,7 +59,7 @@ crate::params! {
         pub space: Space = Space::Linear;
         /// How a change in colour is measured. Sobel takes twice the taps, and picks up less grain.
         pub detector: Detector = Detector::Roberts;
-        /// What draws lines. Geometry is depth and normals, so textures and shadows draw none.
+        /// What draws lines. Geometry is depth and normals, so textures and shadows draw none; `fx` uses it when given those.
         pub lines: Lines = Lines::Color;
         /// The smallest step in depth that draws a line, as a share of the distance.
         pub depth_step: f32 = 0.03, 0.001..=1.0;

@@ -4,15 +4,20 @@
 //   haze_distance(uv: vec2f) -> f32    from the camera, for the depth test
 //   haze_title(uv: vec2f) -> vec4f     premultiplied, and zero outside the title
 
+// The four waves' phases, for a host whose clock has only 32 bits. After some hours they would move in steps.
+fn haze_phases(p: HazeParams, seconds: f32) -> vec4f {
+    return fract(HAZE_RATES * (p.speed * seconds / radians(360.0))) * radians(360.0);
+}
+
 // Each wave pushes along its own crests and is bent by those before it, which curls them into eddies. All travel upwards.
-fn haze_eddies(start: vec2f, phases: vec4f) -> vec2f {
-    var at = start;
+fn haze_eddies(still: vec2f, phases: vec4f) -> vec2f {
+    var at = still;
     at += vec2f(0.94, -0.34) * (1.3 * sin(dot(at, vec2f(0.14, 0.39)) + phases.x));
     at += vec2f(0.57, 0.82) * (1.2 * sin(dot(at, vec2f(-0.5, 0.35)) + phases.y));
     let broad = at;
     at += vec2f(0.64, -0.77) * (0.9 * sin(dot(at, vec2f(0.72, 0.6)) + phases.z));
     at += vec2f(0.93, 0.37) * (0.7 * sin(dot(at, vec2f(-0.49, 1.24)) + phases.w));
-    return 0.2 * (broad - start) + 0.45 * (at - broad);
+    return 0.2 * (broad - still) + 0.45 * (at - broad);
 }
 
 // The shift at full strength, in uv. `aspect` is width over height.

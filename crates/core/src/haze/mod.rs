@@ -92,9 +92,10 @@ pub fn ground_maps(region: Vec4) -> Picture {
 
 /// The effect in WGSL.
 pub fn kernel() -> Kernel {
+    let rates = format!("const HAZE_RATES = vec4f{:?};\n\n", <(_, _, _, _)>::from(WAVE_RATES));
     Kernel {
         name: "haze",
-        wgsl: uniform::wgsl_struct::<Params>("Haze") + include_str!("kernel.wgsl"),
+        wgsl: uniform::wgsl_struct::<Params>("Haze") + &rates + include_str!("kernel.wgsl"),
         needs: &[
             "fn haze_scene(uv: vec2f) -> vec4f",
             "fn haze_maps(uv: vec2f) -> vec2f",

@@ -8,7 +8,10 @@
 
 // What `prepare_joints` makes: 128 bytes. The joint's matrix is rotation * stretch, then a translation.
 struct SkinJoint {
-    rows: mat3x4f,
+    // The matrix's rows. Not every shading language has a matrix of three by four.
+    x: vec4f,
+    y: vec4f,
+    z: vec4f,
     stretch: mat3x3f,
     rotation: vec4f,
     dual: vec4f,
@@ -24,9 +27,48 @@ struct SkinTransform {
     translation: vec3f,
 }
 
+fn skin_cofactors(m: mat3x3f) -> mat3x3f {
+    return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+}
+
+// Scaled to the size of a rotation.
+fn skin_normalized(m: mat3x3f) -> mat3x3f {
+    return m * inverseSqrt(max(dot(m[0], m[0]) + dot(m[1], m[1]) + dot(m[2], m[2]), 1e-37) / 3.0);
+}
+
+fn skin_longer(a: vec4f, b: vec4f) -> vec4f {
+    return select(a, b, dot(b, b) > dot(a, a));
+}
+
+// What `prepare_joints` does, for a host that has only each joint's world matrix times its inverse bind matrix.
+fn skin_joint(joint: mat4x4f) -> SkinJoint {
+    let basis = mat3x3f(joint[0].xyz, joint[1].xyz, joint[2].xyz);
+    // Newton's iteration for the nearest rotation, which takes one step unless the joint is stretched.
+    var m = skin_normalized(basis * select(1.0, -1.0, determinant(basis) < 0.0));
+    for (var attempt = 0; attempt < 12; attempt++) {
+        let before = m;
+        m = skin_normalized(m + skin_normalized(skin_cofactors(m)));
+        if distance(m[0], before[0]) + distance(m[1], before[1]) + distance(m[2], before[2]) < 1e-3 {
+            break;
+        }
+    }
+    // Each of these is the quaternion times one of its own parts, so the longest is the most precise.
+    let trace = m[0].x + m[1].y + m[2].z;
+    let sums = vec3f(m[1].z + m[2].y, m[2].x + m[0].z, m[0].y + m[1].x);
+    let turns = vec3f(m[1].z - m[2].y, m[2].x - m[0].z, m[0].y - m[1].x);
+    let own = 1.0 - trace + 2.0 * vec3f(m[0].x, m[1].y, m[2].z);
+    let first = skin_longer(vec4f(turns, 1.0 + trace), vec4f(own.x, sums.z, sums.y, turns.x));
+    let second = skin_longer(vec4f(sums.z, own.y, sums.x, turns.y), vec4f(sums.y, sums.x, own.z, turns.z));
+    let q = normalize(skin_longer(first, second));
+    let t = joint[3].xyz;
+    let rows = transpose(joint);
+    return SkinJoint(rows[0], rows[1], rows[2], transpose(m) * basis, q, 0.5 * vec4f(q.w * t + cross(t, q.xyz), -dot(t, q.xyz)));
+}
+
 fn skin_begin(heaviest: SkinJoint, weight: f32) -> SkinBlend {
-    let sum = SkinJoint(heaviest.rows * weight, heaviest.stretch * weight, heaviest.rotation * weight, heaviest.dual * weight);
-    return SkinBlend(sum, heaviest.rotation);
+    let j = heaviest;
+    let sum = SkinJoint(j.x * weight, j.y * weight, j.z * weight, j.stretch * weight, j.rotation * weight, j.dual * weight);
+    return SkinBlend(sum, j.rotation);
 }
 
 // A vertex's weights must sum to 1.
@@ -34,7 +76,9 @@ fn skin_add(blend: SkinBlend, joint: SkinJoint, weight: f32) -> SkinBlend {
     // q and -q are one rotation, but cancel in a sum.
     let signed_weight = select(weight, -weight, dot(joint.rotation, blend.heaviest) < 0.0);
     let sum = SkinJoint(
-        blend.sum.rows + joint.rows * weight,
+        blend.sum.x + joint.x * weight,
+        blend.sum.y + joint.y * weight,
+        blend.sum.z + joint.z * weight,
         blend.sum.stretch + joint.stretch * weight,
         blend.sum.rotation + joint.rotation * signed_weight,
         blend.sum.dual + joint.dual * signed_weight,
@@ -54,8 +98,8 @@ fn skin_blend4(a: SkinJoint, b: SkinJoint, c: SkinJoint, d: SkinJoint, weights: 
 }
 
 fn skin_linear(blend: SkinBlend) -> SkinTransform {
-    let columns = transpose(blend.sum.rows);
-    return SkinTransform(mat3x3f(columns[0], columns[1], columns[2]), columns[3]);
+    let sum = blend.sum;
+    return SkinTransform(transpose(mat3x3f(sum.x.xyz, sum.y.xyz, sum.z.xyz)), vec3f(sum.x.w, sum.y.w, sum.z.w));
 }
 
 fn skin_rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -91,9 +135,7 @@ fn skin_unit(direction: vec3f, rest: vec3f) -> vec3f {
 
 // The cofactors are the inverse transpose without its division, which would also have undone a mirror's sign.
 fn skin_normal(transform: SkinTransform, normal: vec3f) -> vec3f {
-    let m = transform.matrix;
-    let cofactors = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-    return skin_unit(cofactors * normal * skin_handedness(transform), normal);
+    return skin_unit(skin_cofactors(transform.matrix) * normal * skin_handedness(transform), normal);
 }
 
 fn skin_tangent(transform: SkinTransform, tangent: vec4f) -> vec4f {

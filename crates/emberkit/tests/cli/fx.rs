@@ -84,6 +84,9 @@ fn a_sequence_keeps_its_names_and_its_order() {
     assert_eq!(frames_of(&scratch, "all.png"), frames);
     assert_eq!(scratch.run(&format!("{UNCHANGED} all.png -o again.gif"))["frames"], 9);
     assert_eq!(scratch.run(&format!("{UNCHANGED} in/shot.1004.png -o one.gif"))["frames"], 1);
+    scratch.save("kept/all_0010.png", photo(2, 2));
+    assert!(scratch.text(&format!("{UNCHANGED} all.png -o kept")).contains("all_0010.png and any after it"));
+    assert!(scratch.path("kept/all_0010.png").exists());
     scratch.refuses("fx edges in -o in", 1, &["is an input"]);
     scratch.refuses("fx edges in -o one.jpg", 2, &["holds one picture"]);
     fs::write(scratch.path("in/shot.1009.png"), "no picture").unwrap();
@@ -132,7 +135,7 @@ fn a_title_is_sharp_at_any_size_and_ripples() {
     let scratch = Scratch::new();
     fs::write(
         scratch.path("title.svg"),
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><path d="M1 0h2v2h-2z" fill="white"/></svg>"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 2"><path d="M1 0h2v2h-2z" style="fill:white;fill:color(display-p3 1 1 1)"/></svg>"#,
     )
     .unwrap();
     for width in [100, 1500] {
@@ -178,6 +181,8 @@ fn mistakes_name_their_cure() {
     refuses("edges photo.png -o out.gif --duration 1 --animate blend=0:2", 2, &["blend", "0 to 1"]);
     refuses("edges photo.png -o out.png --preset water", 2, &["fx haze"]);
     refuses("edges photo.png -o out.png --lines geometry", 2, &["--depth"]);
+    refuses("edges photo.png -o out.png --title a.svg", 2, &["does nothing"]);
+    refuses("edges photo.png -o out.gif --animate blend=1:0", 2, &["--duration"]);
     refuses("haze photo.png -o out.bmp", 2, &[".png"]);
     refuses("haze photo.png -o out.png --maps none.png", 1, &["none.png"]);
     refuses("haze photo.png -o photo.png", 1, &["is an input"]);

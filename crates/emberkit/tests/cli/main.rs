@@ -7,6 +7,7 @@ mod formats;
 mod fx;
 mod helpers;
 mod layers;
+#[cfg(feature = "gpu")]
 mod manual;
 mod output;
 mod play;

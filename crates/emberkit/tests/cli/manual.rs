@@ -1,9 +1,12 @@
 //! The manual against the product.
 
 use emberkit_core::flipbook::{Params, PlayParams};
-use emberkit_core::params::Parameters;
+use emberkit_core::params::{Declaration, Parameters};
 use emberkit_core::skinning::{PoseParams, SkinParams};
+use emberkit_core::{bloom, edges, haze, shadows, tone};
+use emberkit_files::guides::GuideParams;
 use emberkit_files::input::InputParams;
+use emberkit_scene::{FilmParams, script};
 
 use crate::helpers::*;
 
@@ -11,17 +14,19 @@ fn doc(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
 }
 
-fn table<P: Parameters>(title: &str) -> String {
-    let mut table = format!("\n## {title}\n\n| Flag | Default | Range | Meaning |\n|---|---|---|---|\n");
+/// `spell` writes a parameter's name as it is typed.
+fn table<P: Parameters>(title: &str, spell: fn(&Declaration) -> String) -> String {
+    let mut table = format!("\n## {title}\n\n| Name | Default | Range | Meaning |\n|---|---|---|---|\n");
     for declared in P::declarations() {
-        let value = declared.placeholder.map(|value| format!(" {}", value.replace('|', "\\|"))).unwrap_or_default();
-        let range = declared.range.map(|range| format!("{} to {}", range.start(), range.end())).unwrap_or_default();
-        table += &format!(
-            "| `--{}{value}` | {} | {range} | {} |\n",
-            declared.name,
-            declared.default.unwrap_or_default(),
-            declared.doc
-        );
+        let value =
+            declared.placeholder.as_ref().map(|value| format!(" {}", value.replace('|', "\\|"))).unwrap_or_default();
+        let range = declared
+            .range
+            .as_ref()
+            .filter(|range| *range.end() < 1e6)
+            .map(|range| format!("{} to {}", range.start(), range.end()));
+        let (name, default) = (spell(&declared), declared.default.unwrap_or_default());
+        table += &format!("| `{name}{value}` | {default} | {} | {} |\n", range.unwrap_or_default(), declared.doc);
     }
     table
 }
@@ -29,12 +34,27 @@ fn table<P: Parameters>(title: &str) -> String {
 #[test]
 #[cfg_attr(not(feature = "centers"), ignore = "the reference is that of the default build")]
 fn the_parameter_reference_follows_the_declarations() {
+    let (flag, key): (fn(&Declaration) -> String, _) = (|declared| format!("--{}", declared.name), Declaration::key);
     let tables = [
-        table::<InputParams>("`flipbook`: reading"),
-        table::<Params>("`flipbook`: baking"),
-        table::<PlayParams>("`play`"),
-        table::<SkinParams>("`skin`"),
-        table::<PoseParams>("`pose`"),
+        table::<InputParams>("`flipbook` and `fx`: reading", flag),
+        table::<Params>("`flipbook`: baking", flag),
+        table::<PlayParams>("`play`", flag),
+        table::<SkinParams>("`skin`", flag),
+        table::<PoseParams>("`pose`", flag),
+        table::<edges::Params>("Edges", flag),
+        table::<haze::Params>("Haze", flag),
+        table::<bloom::Params>("Bloom", flag),
+        table::<tone::Params>("Tone mapping", flag),
+        table::<GuideParams>("Maps and titles", flag),
+        table::<FilmParams>("`fx` and `render`: time", flag),
+        table::<script::StageParams>("`render`", flag),
+        table::<shadows::Params>("`render`: shadows", flag),
+        table::<script::CameraParams>("`[camera]`, or `--camera-NAME`", key),
+        table::<script::SunParams>("`[sun]`, or `--sun-NAME`", key),
+        table::<script::ModelParams>("`[[model]]`", key),
+        table::<script::SpotParams>("`[[spot]]`", key),
+        table::<script::SpriteParams>("`[[sprite]]`", key),
+        table::<script::EmitterParams>("`[[emitter]]`", key),
     ];
     let page = fs::read_to_string(doc("docs/parameters.md")).unwrap();
     let wanted = format!("{}{}", page.split("\n## ").next().unwrap(), tables.concat());
@@ -62,5 +82,18 @@ fn the_demo_and_the_readme_commands_that_follow_it_work() {
     assert!(commands.len() >= 2);
     for command in commands {
         scratch.run(command);
+    }
+}
+
+#[test]
+fn the_scene_in_the_manual_is_drawn_and_the_schema_knows_its_keys() {
+    let (scratch, page) = (Scratch::with_smoke(), fs::read_to_string(doc("docs/scenes.md")).unwrap());
+    let scene = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    fs::write(scratch.path("scene.toml"), scene).unwrap();
+    scratch.run("flipbook in -o smoke --frames 4");
+    scratch.run("render scene.toml -o scene.png --size 64x36 --shadow-size 256 --time 1");
+    let schema = scratch.run("schema").to_string();
+    for (key, _) in scene.lines().filter_map(|line| line.split_once(" = ")) {
+        assert!(schema.contains(&format!("\"{key}\":{{")), "{key}");
     }
 }

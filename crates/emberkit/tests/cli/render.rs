@@ -94,7 +94,7 @@ fn alpha_blends_and_morphs_animate() {
 
 #[test]
 fn a_files_own_camera_and_lights_are_used_in_any_unit() {
-    let (scratch, down) = (Scratch::new(), json!([-0.707_106_8, 0, 0, 0.707_106_8]));
+    let (scratch, down) = (Scratch::new(), json!([-0.5_f32.sqrt(), 0, 0, 0.5_f32.sqrt()]));
     let pictures = [2.0, 50_000.0].map(|intensity| {
         let light = json!({ "type": "spot", "color": [0, 0, 1], "intensity": intensity, "spot": { "outerConeAngle": 0.3 } });
         let nodes = json!([{ "mesh": 0 }, { "camera": 0, "translation": [0, 3, 0], "rotation": down, "extensions": { "KHR_lights_punctual": { "light": 0 } } }]);
@@ -143,4 +143,17 @@ fn broken_models_are_refused() {
     scratch.refuses("render square.gltf -o out.png", 1, &["square.gltf", "paint.png"]);
     save_square(&scratch, json!({ "nodes": [{}] }));
     scratch.refuses("render square.gltf -o out.png", 1, &["no triangles"]);
+}
+
+#[test]
+fn animations_of_different_things_play_together_and_a_point_light_casts_shadows() {
+    let scratch = Scratch::new();
+    let narrowing = |node| json!({ "samplers": [{ "input": 3, "output": 4 }], "channels": [{ "sampler": 0, "target": { "node": node, "path": "weights" } }] });
+    let lamp = json!({ "translation": [6, 7, 0], "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+    let nodes = json!([{ "mesh": 0 }, { "mesh": 0, "translation": [0, 0, 2.5] }, lamp]);
+    let lights = json!({ "KHR_lights_punctual": { "lights": [{ "type": "point" }] } });
+    save_square(&scratch, json!({ "nodes": nodes, "animations": [narrowing(0), narrowing(1)], "extensions": lights }));
+    assert_eq!(count(&from_above(&scratch, "--transparent --floor off --time 1"), |pixel| pixel[3] > 0), 576);
+    assert!(count(&from_above(&scratch, "--floor-height -1 --show shadow"), |pixel| pixel[0] < 128) > 800);
+    assert_eq!(scratch.run(&format!("render square.gltf -o out.gif {SMALL} --fps 3"))["frames"], 3);
 }

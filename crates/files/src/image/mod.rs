@@ -7,6 +7,7 @@ mod ktx2;
 mod plain;
 mod tiff;
 
+use std::io::{Seek, Write};
 use std::path::Path;
 
 use emberkit_core::flipbook::Sheet;
@@ -69,12 +70,23 @@ pub fn write_with_profile(
     image: &Image,
     profile: Option<&[u8]>,
 ) -> Result<(), FileError> {
-    output.write_with(&name, |file| match extension(name.as_ref()).as_str() {
+    output.write_with(&name, |file| encode_into(file, &extension(name.as_ref()), image, profile))
+}
+
+/// The bytes of the file that [`write_with_profile`] would write under `name`.
+pub fn encode(name: &str, image: &Image, profile: Option<&[u8]>) -> Result<Vec<u8>, FileError> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    about(name.as_ref(), || encode_into(&mut bytes, &extension(name.as_ref()), image, profile))
+        .map(|()| bytes.into_inner())
+}
+
+fn encode_into(file: impl Write + Seek, extension: &str, image: &Image, profile: Option<&[u8]>) -> Result<(), Problem> {
+    match extension {
         "exr" => exr::write(file, image),
         "tga" => plain::write_tga(file, image),
         "jpg" | "jpeg" => plain::write_jpeg(file, image, profile),
         _ => plain::write_png(file, image, profile),
-    })
+    }
 }
 
 /// Adds `sheet` to `output`, as DDS or KTX2 if it has a texture.

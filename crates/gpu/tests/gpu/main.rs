@@ -1,4 +1,4 @@
-//! The passes on a real adapter, and the kernels in other shading languages. With no adapter these fail.
+//! The passes on a real adapter. With no adapter these fail.
 
 mod bloom;
 mod edges;
@@ -7,4 +7,3 @@ mod haze;
 mod helpers;
 mod shadows;
 mod skinning;
-mod translation;

@@ -80,3 +80,30 @@ fn mistakes_are_errors() {
     let buffer = upload(&[0_u32]);
     assert!(GPU.run(|encoder| encoder.clear_buffer(&buffer, 64, Some(64))).is_err());
 }
+
+#[test]
+fn the_kernel_splits_a_matrix_as_the_cpu_does() {
+    let host = "
+        @group(0) @binding(0) var<storage, read_write> joints: array<SkinJoint>;
+        @compute @workgroup_size(24) fn main(@builtin(local_invocation_index) at: u32) {
+            joints[at] = skin_joint(transpose(mat4x4f(joints[at].x, joints[at].y, joints[at].z, vec4f(0, 0, 0, 1))));
+        }";
+    let random = &mut Random(3);
+    let mut wanted = [joints(random, 1.0), joints(random, -1.0)].concat();
+    wanted[..3].copy_from_slice(&prepare_joints(&[
+        Mat4::from_rotation_x(3.1),
+        Mat4::from_rotation_y(3.2),
+        Mat4::from_rotation_z(3.0),
+    ]));
+    let buffers = [upload(&wanted)];
+    compute(&[WGSL, host].concat(), &buffers);
+    for (found, wanted) in GPU.read::<Joint>(&buffers[0]).unwrap().into_iter().zip(wanted) {
+        let sign = found.rotation.dot(wanted.rotation).signum();
+        let stretches = (0..3).all(|at| found.stretch[at].truncate().abs_diff_eq(wanted.stretch[at].truncate(), 1e-4));
+        assert!(
+            stretches
+                && found.rotation.abs_diff_eq(wanted.rotation * sign, 1e-4)
+                && found.dual.abs_diff_eq(wanted.dual * sign, 1e-4)
+        );
+    }
+}

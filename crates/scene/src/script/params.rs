@@ -130,7 +130,7 @@ params! {
         pub glow: f32 = 0.0, 0.0..=1000.0;
         /// How joints are blended. By default with centers of rotation if the file has them, and else linearly.
         pub method: Option<Method> = None;
-        /// The animation's name, or its number from 0. By default the first. It repeats.
+        /// The animation's name, or its number from 0. By default the first, with any that move other things. It repeats.
         pub animation: Option<String> = None;
         /// How fast the animation plays.
         pub speed: f64 = 1.0, -1000.0..=1000.0;

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use emberkit_core::effects::Effect;
+use emberkit_core::Size;
+use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::params::{Declaration, Ease, Kind, ParamError, Track, Value as _};
 use emberkit_files::{FileError, Problem, read_text};
 use toml::Spanned;
@@ -73,11 +74,17 @@ impl Reader<'_> {
         for (key, value) in root.iter().filter(|(key, _)| key.get_ref() != "format") {
             let name: &str = key.get_ref();
             if TABLES.contains(&name) {
-                self.fill(script.open(name), table(value, &format!("[{name}]"))?, None)?;
+                self.fill(script.open(name), table(value, &format!("[{name}]"))?, &[])?;
             } else if LISTS.contains(&name) || name == "effect" {
                 let entries = value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| list);
                 for entry in entries {
-                    self.entry(&mut script, name, table(entry, &format!("[[{name}]]"))?, entry.span())?;
+                    self.entry(
+                        &mut script,
+                        name,
+                        table(entry, &format!("[[{name}]]"))?,
+                        entry.span(),
+                        root.contains_key("model"),
+                    )?;
                 }
             } else {
                 self.set(&mut script.top(), key, value, &[TABLES.as_slice(), &LISTS, &["effect", "format"]].concat())?;
@@ -86,18 +93,42 @@ impl Reader<'_> {
         Ok(script)
     }
 
-    fn entry(&self, script: &mut Script, list: &str, entry: &DeTable, span: Range<usize>) -> Result<(), Mistake> {
+    fn entry(
+        &self,
+        script: &mut Script,
+        list: &str,
+        entry: &DeTable,
+        span: Range<usize>,
+        has_models: bool,
+    ) -> Result<(), Mistake> {
         if list == "effect" {
             let names = Effect::all().map(|effect| effect.name().to_string()).to_vec();
             let chosen =
                 entry.get("type").ok_or_else(|| (span, format!("an effect needs a `type`: {}", names.join(", "))))?;
             let word = chosen.get_ref().as_str().unwrap_or_default();
-            let effect = Effect::all().into_iter().find(|effect| effect.name() == word);
-            let effect =
-                script.effects.push_mut(effect.ok_or_else(|| unknown("effect", word, chosen.span(), names))?.into());
-            return self.fill(Some(effect), entry, Some("type"));
+            let mut effect = Effect::all()
+                .into_iter()
+                .find(|effect| effect.name() == word)
+                .ok_or_else(|| unknown("effect", word, chosen.span(), names))?;
+            if let Some(preset) = entry.get("preset") {
+                let (name, own) = (
+                    preset.get_ref().as_str().unwrap_or_default(),
+                    Preset::ALL.iter().filter(|preset| preset.technique() == word),
+                );
+                let found = own.clone().find(|preset| preset.to_string() == name);
+                effect = found
+                    .ok_or_else(|| unknown("preset", name, preset.span(), own.map(Preset::to_string).collect()))?
+                    .effects(Size::new(1280, 720))
+                    .remove(0);
+            }
+            if let Effect::Bloom(bloom) = &mut effect {
+                // Sunlit white is brighter than 1, and should not glow. Lines are never that bright.
+                let is_lit = has_models && script.effects.iter().all(|earlier| earlier.base.name() != "edges");
+                bloom.threshold = if is_lit { 2.0 } else { bloom.threshold };
+            }
+            return self.fill(Some(script.effects.push_mut(effect.into())), entry, &["type", "preset"]);
         }
-        self.fill(script.open(list), entry, None)?;
+        self.fill(script.open(list), entry, &[])?;
         match list {
             "model" if entry.contains_key("file") == entry.contains_key("shape") => {
                 Err((span, "a model needs either a `file` or a `shape`".into()))
@@ -107,10 +138,10 @@ impl Reader<'_> {
         }
     }
 
-    fn fill(&self, section: Option<&mut dyn Section>, table: &DeTable, besides: Option<&str>) -> Result<(), Mistake> {
+    fn fill(&self, section: Option<&mut dyn Section>, table: &DeTable, besides: &[&str]) -> Result<(), Mistake> {
         let mut sections = Vec::from_iter(section);
-        for (key, value) in table.iter().filter(|(key, _)| Some(key.get_ref().as_ref()) != besides) {
-            self.set(&mut sections, key, value, besides.as_slice()).map_err(|(span, cause)| {
+        for (key, value) in table.iter().filter(|(key, _)| !besides.contains(&key.get_ref().as_ref())) {
+            self.set(&mut sections, key, value, besides).map_err(|(span, cause)| {
                 let is_of =
                     |section: &dyn Section| section.keys().iter().any(|declared| declared.key() == *key.get_ref());
                 match Script::default().top().iter().any(|top| is_of(*top)) && !sections.iter().any(|own| is_of(*own)) {

@@ -1,6 +1,6 @@
 //! The scene format as a JSON Schema, for editors that complete and check TOML.
 
-use emberkit_core::effects::Effect;
+use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::params::{Animated, Declaration, Ease, Kind, Track};
 use serde_json::{Map, Value, json};
 
@@ -22,7 +22,8 @@ fn value(declared: &Declaration) -> Value {
         Kind::Choice(words) if words.contains(&"off") => json!({ "anyOf": [{ "enum": words }, { "type": "boolean" }] }),
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::File => json!({ "type": "string" }),
-        Kind::Text => json!({ "type": ["string", "integer", "array"] }),
+        Kind::Text if declared.name == "size" => json!({ "type": ["string", "array"] }),
+        Kind::Text => json!({ "type": ["string", "integer"] }),
     }
 }
 
@@ -62,6 +63,10 @@ pub fn schema() -> Value {
         let name = effect.name();
         let mut entry = object(&mut [&mut Animated::from(effect)]);
         (entry["properties"]["type"], entry["required"]) = (json!({ "const": name }), json!(["type"]));
+        let presets: Vec<_> = Preset::ALL.iter().filter(|preset| preset.technique() == name).collect();
+        if !presets.is_empty() {
+            entry["properties"]["preset"] = json!({ "enum": presets, "description": "The values to start from." });
+        }
         entry
     });
     root["properties"]["effect"] = json!({ "type": "array", "items": { "oneOf": effects } });

@@ -74,18 +74,21 @@ impl World {
         if scale.is_normal() { at(seconds).map(scaled).collect() } else { Vec::new() }
     }
 
-    /// What `placed` needs for its shadows, if it casts any.
-    pub(super) fn caster(&self, placed: &PlacedLamp, origin: Vec3) -> Option<shadows::Light> {
+    /// What `placed` needs for its shadows.
+    pub(super) fn caster(&self, placed: &PlacedLamp, origin: Vec3) -> shadows::Light {
         let PlacedLamp { lamp, position, direction } = *placed;
+        let to_middle = self.bounds.middle() - origin - position;
+        // Far enough for the floor beyond the models.
+        let range = lamp.range.unwrap_or(2.0 * (to_middle.length() + self.bounds.radius));
         match lamp.kind {
-            LampKind::Sun => Some(shadows::Light::Sun { direction }),
-            LampKind::Spot([_, half_angle]) => {
-                // Far enough for the floor beyond the models.
-                let range =
-                    lamp.range.unwrap_or(2.0 * (position.distance(self.bounds.middle() - origin) + self.bounds.radius));
-                Some(shadows::Light::Spot { position, direction, half_angle, range })
+            LampKind::Sun => shadows::Light::Sun { direction },
+            LampKind::Spot([_, half_angle]) => shadows::Light::Spot { position, direction, half_angle, range },
+            // One map cannot look all round, so it looks at the models, or down from among them.
+            LampKind::Point => {
+                let sine = self.bounds.radius / to_middle.length();
+                let direction = if sine < 2.0 { to_middle } else { Vec3::NEG_Y };
+                shadows::Light::Spot { position, direction, half_angle: sine.min(0.95).asin(), range }
             }
-            LampKind::Point => None,
         }
     }
 }

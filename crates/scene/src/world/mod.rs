@@ -11,7 +11,7 @@ use emberkit_core::flipbook::Flipbook;
 use emberkit_core::model::{Animation, Appearance, Model, Pose};
 use emberkit_core::samples::Shape;
 use emberkit_core::{Mat4, Quat, Size, Vec3};
-use emberkit_files::flipbook::{MANIFEST, Manifest};
+use emberkit_files::flipbook::Opened;
 use emberkit_files::gltf::Gltf;
 use emberkit_files::{FileError, Problem};
 
@@ -32,6 +32,7 @@ pub struct Asset {
     /// Its look.
     pub appearance: Appearance,
     source: (Option<PathBuf>, Option<Shape>),
+    usual_animation: Animation,
 }
 
 /// Models, lights, sprites and a camera.
@@ -73,25 +74,31 @@ impl Asset {
             }
             (None, shape) => shape.unwrap_or(Shape::Box).build(),
         };
-        Ok(Self { model, appearance, source })
+        // Blender exports a scene as one animation for each object. A rig's clips move the same joints, so only the first plays.
+        let (mut usual_animation, mut moved) = (Animation::default(), std::collections::HashSet::new());
+        for animation in &model.animations {
+            let targets = animation.channels.iter().map(|channel| (channel.node, channel.property as u8));
+            if targets.clone().all(|target| !moved.contains(&target)) {
+                moved.extend(targets);
+                usual_animation.channels.extend(animation.channels.iter().cloned());
+            }
+        }
+        Ok(Self { model, appearance, source, usual_animation })
     }
 
     fn animation(&self, params: &ModelParams) -> Result<Option<&Animation>, String> {
         params
             .animation
             .as_ref()
-            .map_or(Ok(self.model.animations.first()), |wanted| self.model.animation(wanted).map(Some))
+            .map_or(Ok(Some(&self.usual_animation)), |wanted| self.model.animation(wanted).map(Some))
     }
 }
 
 fn open_book(path: &Path, pass: Option<&String>, files: &mut Vec<PathBuf>) -> Result<Flipbook, FileError> {
-    let path = if path.is_dir() { path.join(MANIFEST) } else { path.into() };
-    let (manifest, folder) = (Manifest::read(&path)?, path.parent().unwrap_or(Path::new("")));
-    if let Some(name) = pass.filter(|name| !manifest.passes.contains_key(*name)) {
-        return Err(Problem::NoPass(name.clone()).at(&path));
-    }
-    files.extend(manifest.sheets(folder).into_iter().chain([path.clone()]));
-    manifest.load(folder)
+    let opened = Opened::open(path)?;
+    opened.sheet(pass.map(String::as_str))?;
+    files.extend(opened.files);
+    Ok(opened.book)
 }
 
 impl World {
@@ -164,6 +171,12 @@ impl World {
 
     /// Instants that span every animation.
     fn instants(&self) -> Vec<f64> {
+        let end = self.length();
+        if end > 0.0 { (0..=SAMPLES).map(|at| end * at as f64 / SAMPLES as f64).collect() } else { vec![0.0] }
+    }
+
+    /// The seconds that its longest animation or set of keyframes takes.
+    pub fn length(&self) -> f64 {
         let script = &self.script;
         let clips = (0..script.models.len()).filter(|&model| self.model_moves(model)).map(|model| {
             let (entry, clip) = (&script.models[model], self.animation_of(model).map_or(0.0, Animation::end));
@@ -176,8 +189,7 @@ impl World {
         let keyed = keyed
             .chain(script.spots.iter().map(|spot| spot.end()))
             .chain(script.sprites.iter().map(|sprite| sprite.end()));
-        let end = clips.chain(keyed).fold(0.0, f64::max);
-        if end > 0.0 { (0..=SAMPLES).map(|at| end * at as f64 / SAMPLES as f64).collect() } else { vec![0.0] }
+        clips.chain(keyed).fold(0.0, f64::max)
     }
 
     /// The pose of the script's model number `model`, in a space whose zero is the world's `origin`.

@@ -35,7 +35,7 @@ pub struct Shot {
     pub view: View,
     /// The surroundings.
     pub stage: StageParams,
-    /// The lights. Those that cast shadows come first, in the order of the plan's.
+    /// The lights. They are in the order of the plan's.
     pub lamps: Vec<PlacedLamp>,
     /// The shadows' settings, with nothing left to default.
     pub shadows: shadows::Params,
@@ -72,7 +72,7 @@ impl World {
             origin: origin.as_dvec3(),
         };
         let (stage, lamps, horizon) = (script.stage.at(seconds), self.lamps(seconds, origin), 4.0 * reach);
-        let casters: Vec<_> = lamps.iter().map_while(|lamp| self.caster(lamp, origin)).collect();
+        let casters: Vec<_> = lamps.iter().map(|lamp| self.caster(lamp, origin)).collect();
         let mut parts: Vec<Part> =
             (0..script.models.len()).flat_map(|model| self.parts(model, seconds, origin)).collect();
         parts.extend(self.floor(seconds).map(|height| Part {

@@ -1,0 +1,3 @@
+export { FlipbookMaterial } from './flipbook.js';
+export { EdgesPass, HazePass } from './passes.js';
+export { setSkinning } from './skinning.js';

@@ -1,0 +1,13 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['target', 'demo'] },
+  js.configs.recommended,
+  { files: ['crates/export/glue/**'], languageOptions: { globals: globals.browser } },
+  // Parts of these run in the page, where the exported scripts leave their handles.
+  {
+    files: ['crates/export/tests/**', 'bench/**'],
+    languageOptions: { globals: { ...globals.node, ...globals.browser, emberkit: 'readonly', hero: 'readonly', player: 'readonly' } },
+  },
+];
