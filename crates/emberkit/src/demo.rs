@@ -1,6 +1,6 @@
 //! `emberkit demo`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use emberkit_bake::flipbook::{Sources, bake};
@@ -8,6 +8,7 @@ use emberkit_core::color::quantize;
 use emberkit_core::flipbook::Params;
 use emberkit_core::samples::Smoke;
 use emberkit_core::{Image, Samples};
+use emberkit_export::report::Gallery;
 use emberkit_files::flipbook::Manifest;
 use emberkit_files::{Output, image};
 
@@ -19,7 +20,7 @@ const SIDE: usize = 384;
 const FRAMES: usize = 33;
 const KEYS: usize = 9;
 
-/// Make a puff of smoke, bake it, and show it ten times slower beside a cross-fade.
+/// Write a gallery of all five techniques, each beside the method that it replaces, from inputs of its own.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  emberkit demo\n  emberkit demo -o showcase")]
 pub struct Demo {
@@ -40,14 +41,38 @@ impl Demo {
         let mut manifest = Manifest::new(&baked.flipbook, "smoke", baked.format);
         manifest.write(&baked.flipbook, None, &output)?;
         let summary = Summary::of_bake(&baked, &manifest, &sources, None);
-        report::write(&output, "smoke", &baked.flipbook, &manifest, &summary)?;
+        let smoke_animation = report::write(&output, "flipbook.html", "smoke", &baked.flipbook, &manifest, &summary)?;
         write_sources(&output, &smoke)?;
-        let page = output.path("index.html");
-        let mut summary = summary.with_files(&progress::commit(output)?);
+        let mut files = progress::commit(output)?;
+
+        // The scenes read the flipbook, so it had to be in place first.
+        let missing = rest(&self.output, &mut files)?;
+        let (output, page) = (
+            Output::new(&self.output, [])?,
+            Gallery { smoke: &smoke_animation, animation: report::ANIMATION, missing: missing.as_deref() },
+        );
+        output.write("index.html", page.html().as_bytes())?;
+        files.extend(progress::commit(output)?);
+        let mut summary = summary.with_files(&files);
         summary.facts.retain(|fact| fact.0 != "Wrote");
-        summary.facts.push(("Open", page.display().to_string()));
+        summary.facts.extend(missing.map(|cause| ("Note", format!("the other techniques were left out: {cause}"))));
+        summary.facts.push(("Open", self.output.join("index.html").display().to_string()));
         Ok(summary)
     }
+}
+
+/// Draws the techniques that need a GPU, or says why it cannot.
+#[cfg(feature = "gpu")]
+fn rest(folder: &Path, files: &mut Vec<PathBuf>) -> Result<Option<String>> {
+    match emberkit_scene::Gpu::new() {
+        Ok(gpu) => crate::gallery::draw(&gpu, folder).map(|drawn| files.extend(drawn)).map(|()| None),
+        Err(error) => Ok(Some(error.to_string())),
+    }
+}
+
+#[cfg(not(feature = "gpu"))]
+fn rest(_: &Path, _: &mut Vec<PathBuf>) -> Result<Option<String>> {
+    Ok(Some("this build has no `gpu` feature; install emberkit with its default features".into()))
 }
 
 /// The smoke's frames and velocity pass, for trying `emberkit flipbook` on.

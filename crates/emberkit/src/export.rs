@@ -25,7 +25,7 @@ const EXAMPLES: &str = "Examples:
   emberkit export three -o vendor/emberkit-three";
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Target {
+pub enum Target {
     /// A page: a living picture, or a flipbook player.
     Web,
     /// An npm package for three.js.
@@ -70,7 +70,27 @@ enum Subject {
     Model,
 }
 
+#[cfg(feature = "viewer")]
+impl Target {
+    pub fn name(self) -> String {
+        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().into()).unwrap_or_default()
+    }
+}
+
 impl Export {
+    #[cfg(feature = "viewer")]
+    pub fn of_flipbook(target: Target, flipbook: PathBuf, output: PathBuf) -> Self {
+        Self {
+            target,
+            file: Some(flipbook),
+            output,
+            preset: None,
+            font: None,
+            guides: Flags::default(),
+            haze: Flags::default(),
+        }
+    }
+
     pub fn run(mut self) -> Result<Summary> {
         let subject = self.subject()?;
         let is_photo = matches!(subject, Subject::Photo(_));

@@ -87,7 +87,7 @@ impl Film<'_> {
         let depth = if is_float(path, params) { Depth::Halves } else { Depth::Bytes };
         let painter = Painter::new(gpu, scene, depth).map_err(Error::from_boxed)?;
         let profile = backdrop.and_then(|backdrop| image::profile(&backdrop.files[0]));
-        let (draw, bar) = (|index| painter.draw(moment(index)), Bar::new("Drawing"));
+        let (draw, bar) = (|index| painter.draw(scene, moment(index)), Bar::new("Drawing"));
         let animation =
             Animation { size: scene.size, count, rate, draw: &draw, profile: profile.as_deref(), progress: &bar };
         let (format, stem) = (params.frame_format, |index| backdrop?.stem(index));

@@ -31,6 +31,12 @@ impl Prefix for () {
 /// One flag for each parameter of `P`: the values, and the names and texts of those that were given.
 pub struct Flags<P, X = ()>(pub P, pub Vec<(String, String)>, PhantomData<X>);
 
+impl<P: Default, X> Default for Flags<P, X> {
+    fn default() -> Self {
+        Self(P::default(), Vec::new(), PhantomData)
+    }
+}
+
 fn flag(prefix: &str, declaration: Declaration) -> Arg {
     let Declaration { name, doc, placeholder, default, range, .. } = declaration;
     let name = format!("{prefix}{name}");
@@ -57,7 +63,7 @@ impl<P: Parameters, X: Prefix> Args for Flags<P, X> {
 
 impl<P: Parameters, X: Prefix> FromArgMatches for Flags<P, X> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut flags = Self(P::default(), Vec::new(), PhantomData);
+        let mut flags = Self::default();
         flags.update_from_arg_matches(matches).map(|()| flags)
     }
 

@@ -84,18 +84,14 @@ impl Bake {
         manifest.write(&baked.flipbook, params.keep_color.then(|| input.files[0].as_path()), &output)?;
         let summary = Summary::of_bake(&baked, &manifest, &sources, input.alpha_guess);
         if self.report {
-            report::write(&output, &input.name, &baked.flipbook, &manifest, &summary)?;
+            report::write(&output, "index.html", &input.name, &baked.flipbook, &manifest, &summary)?;
         }
         Ok(summary.with_files(&progress::commit(output)?))
     }
 
-    /// The flags, with the defaults that depend on the kind of input.
+    /// The flags, with what follows from the input.
     fn params_for(&self, input: &Input) -> Result<Params> {
-        let mut params = self.params.0.clone();
-        params.fps = params.fps.or(input.rate.map(|rate| rate.clamp(0.01, 10_000.0)));
-        if input.grid().is_some() {
-            params.frames.get_or_insert(input.count().saturating_sub(params.overlap.unwrap_or(0)).clamp(2, MAX_KEYS));
-        }
+        let mut params = suited(self.params.0.clone(), input);
         if params.keep_color {
             let is_whole = self.reading.0.range.is_none_or(|range| range.first == 1);
             let grid = input.grid().filter(|&grid| is_whole && params.grid.is_none_or(|wanted| wanted == grid));
@@ -111,4 +107,13 @@ impl Bake {
         }
         Ok(params)
     }
+}
+
+/// `params`, with the defaults that depend on the kind of input.
+pub fn suited(mut params: Params, input: &Input) -> Params {
+    params.fps = params.fps.or(input.rate.map(|rate| rate.clamp(0.01, 10_000.0)));
+    if input.grid().is_some() {
+        params.frames.get_or_insert(input.count().saturating_sub(params.overlap.unwrap_or(0)).clamp(2, MAX_KEYS));
+    }
+    params
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gpu")]
 mod bench;
+mod completions;
 mod demo;
 mod export;
 #[cfg(feature = "gpu")]
@@ -10,6 +11,8 @@ mod flags;
 mod flipbook;
 #[cfg(feature = "gpu")]
 mod fx;
+#[cfg(feature = "gpu")]
+mod gallery;
 mod play;
 mod pose;
 mod progress;
@@ -21,11 +24,13 @@ mod schema;
 #[cfg(feature = "centers")]
 mod skin;
 mod summary;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 // A bake frees and takes megabytes for every frame. The system allocator hands them back to the kernel each time.
 #[global_allocator]
@@ -54,11 +59,14 @@ enum Command {
     Fx(Box<fx::Fx>),
     #[cfg(feature = "gpu")]
     Render(Box<render::Render>),
+    #[cfg(feature = "viewer")]
+    View(view::View),
     Export(Box<export::Export>),
     #[cfg(feature = "gpu")]
     Schema(schema::Schema),
     #[cfg(feature = "gpu")]
     Bench(bench::Bench),
+    Completions(completions::Completions),
 }
 
 /// With no desktop, Mesa's layer for choosing a display's GPU prints errors that mean nothing.
@@ -81,6 +89,9 @@ fn main() -> ExitCode {
         #[cfg(feature = "centers")]
         Command::Skin(skin) => skin.run(),
         Command::Pose(pose) => pose.run(),
+        #[cfg(feature = "viewer")]
+        Command::View(view) => view.run(),
+        Command::Completions(completions) => return completions.run(Cli::command()),
         Command::Export(export) => export.run(),
         #[cfg(feature = "gpu")]
         Command::Fx(fx) => fx.run(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use emberkit_core::params::{Ease, Track, Value};
 use emberkit_core::shadows;
 use emberkit_core::skinning::Method;
@@ -82,7 +82,7 @@ pub fn script_of(path: &Path) -> Result<Script> {
 /// Opens `script`, and bakes centers of rotation for the models that ask for them and have none.
 pub fn open(script: Script, depth: Depth) -> Result<Scene> {
     let mut scene = Scene::open(script, depth)?;
-    let world = scene.world.as_mut().ok_or_else(|| anyhow!("a script makes a world"))?;
+    let Some(world) = &mut scene.world else { return Ok(scene) };
     for (entry, &asset) in world.script.models.iter().zip(&world.asset_of_model) {
         let asset = &mut world.assets[asset];
         let shown: Vec<Option<usize>> = asset.model.nodes.iter().map(|node| node.mesh).collect();
@@ -120,7 +120,6 @@ impl Render {
             camera.animate("orbit", Track { keys: keys.into(), ease: Ease::Linear, repeat: true })?;
             world.fit(scene.size);
         }
-        scene.world.iter_mut().for_each(|world| world.files.push(self.input.clone()));
         let (gpu, name): (Gpu, _) = (gpu?, self.input.file_stem().unwrap_or_default().to_string_lossy());
         Film { scene: &scene, params: &params, output: &self.output, name: &name, follows_backdrop: false }.write(&gpu)
     }

@@ -1,8 +1,8 @@
-//! A web page that shows a bake: its figures, its sheets, and its slow motion beside a cross-fade.
+//! Web pages for people: a bake's report, and the demo's gallery.
 
 use askama::Template;
 
-/// Everything on the page. All text is escaped, and files are named relative to the page.
+/// A bake's figures, its sheets, and its slow motion beside a cross-fade. All text is escaped, and files are named relative to the page.
 #[derive(Template)]
 #[template(path = "report.html")]
 pub struct Report<'a> {
@@ -19,6 +19,25 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// The page's HTML.
+    pub fn html(&self) -> String {
+        self.to_string()
+    }
+}
+
+/// The demo's front page, which shows the files that the demo writes beside it.
+#[derive(Template)]
+#[template(path = "gallery.html")]
+pub struct Gallery<'a> {
+    /// The flipbook's animation.
+    pub smoke: &'a str,
+    /// The extension of the other animations.
+    pub animation: &'a str,
+    /// Why there are no others, if so.
+    pub missing: Option<&'a str>,
+}
+
+impl Gallery<'_> {
     /// The page's HTML.
     pub fn html(&self) -> String {
         self.to_string()

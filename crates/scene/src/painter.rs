@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use emberkit_core::effects::Effect;
-use emberkit_core::{Alpha, DepthScale, FrameSource, Image, Region, Samples, SourceError};
+use emberkit_core::{Alpha, DepthScale, FrameSource, Image, Picture, Region, Samples, SourceError};
 use emberkit_core::{edges, haze};
 use emberkit_gpu::effects::{Config, Effects, Views};
 use emberkit_gpu::texels::Texels;
@@ -32,7 +32,6 @@ struct GuideViews {
 /// A scene on a GPU.
 pub struct Painter<'a> {
     gpu: &'a Gpu,
-    scene: &'a Scene,
     depth: Depth,
     target: TextureView,
     title: Option<(TextureView, Region)>,
@@ -44,7 +43,7 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     /// Uploads what does not change.
-    pub fn new(gpu: &'a Gpu, scene: &'a Scene, depth: Depth) -> Result<Self, SourceError> {
+    pub fn new(gpu: &'a Gpu, scene: &Scene, depth: Depth) -> Result<Self, SourceError> {
         gpu.check_size(scene.size)?;
         // Each is a little faster where it is chosen.
         let stage = if gpu.is_software() { Stage::Fragment } else { Stage::Compute };
@@ -56,7 +55,6 @@ impl<'a> Painter<'a> {
         let renderer = gpu.guard(|| scene.world.as_ref().map(|world| Renderer::new(gpu, world, scene.size, depth)))?;
         let mut painter = Self {
             gpu,
-            scene,
             depth,
             target: gpu.guard(|| resources::texture(&gpu.device, &target))?,
             title: None,
@@ -71,10 +69,10 @@ impl<'a> Painter<'a> {
             painter.title = Some((painter.upload(&Texels::stored(&title.to_picture().into()))?, place));
         }
         if scene.backdrop.as_ref().is_some_and(|backdrop| backdrop.count() == 1) {
-            painter.still_backdrop = painter.backdrop(0)?;
+            painter.still_backdrop = painter.backdrop(scene, 0)?;
         }
         if !scene.guides.change() {
-            painter.still_guides = Some(painter.guides(0)?);
+            painter.still_guides = Some(painter.guides(scene, 0)?);
         }
         Ok(painter)
     }
@@ -84,21 +82,21 @@ impl<'a> Painter<'a> {
         self.gpu.guard(|| texels.upload(&self.gpu.device, &self.gpu.queue))
     }
 
-    fn backdrop(&self, frame: usize) -> Result<Option<(TextureView, bool)>, SourceError> {
-        let (Some(input), None) = (&self.scene.backdrop, &self.still_backdrop) else {
+    fn backdrop(&self, scene: &Scene, frame: usize) -> Result<Option<(TextureView, bool)>, SourceError> {
+        let (Some(input), None) = (&scene.backdrop, &self.still_backdrop) else {
             return Ok(self.still_backdrop.clone());
         };
         let texels = Texels::light(input.frame(frame % input.count())?);
         Ok(Some((self.upload(&texels)?, texels.is_opaque)))
     }
 
-    fn guides(&self, frame: usize) -> Result<GuideViews, SourceError> {
+    fn guides(&self, scene: &Scene, frame: usize) -> Result<GuideViews, SourceError> {
         if let Some(guides) = &self.still_guides {
             return Ok(guides.clone());
         }
-        let guides = &self.scene.guides;
+        let guides = &scene.guides;
         // Half floats, since a sampler interpolates 8 bits too coarsely for a ripple.
-        let upload = |picture: emberkit_core::Picture| self.upload(&Texels::stored(&picture.into()));
+        let upload = |picture: Picture| self.upload(&Texels::stored(&picture.into()));
         let depth =
             guides.depth(frame)?.map(|(depth, scale)| self.upload(&Texels::exact(&depth)).map(|view| (view, scale)));
         Ok(GuideViews {
@@ -108,11 +106,18 @@ impl<'a> Painter<'a> {
         })
     }
 
-    /// The picture at `moment`. Several threads may draw at once.
-    pub fn draw(&self, moment: Moment) -> Result<Image, SourceError> {
-        let (backdrop, guides) = (self.backdrop(moment.frame)?, self.guides(moment.frame)?);
-        let chain: Vec<Effect> = self.scene.effects.iter().map(|effect| effect.at(moment.clock.seconds)).collect();
-        let shot = self.scene.world.as_ref().map(|world| (world, world.shot(moment.clock.seconds)));
+    /// Uses `maps` from now on, in place of a still scene's own.
+    pub fn set_maps(&mut self, maps: &Picture) -> Result<(), GpuError> {
+        let maps = self.upload(&Texels::stored(&maps.clone().into()))?;
+        self.still_guides.iter_mut().for_each(|guides| guides.maps = Some(maps.clone()));
+        Ok(())
+    }
+
+    /// The picture at `moment` of the scene that this was made for. Several threads may draw at once.
+    pub fn draw(&self, scene: &Scene, moment: Moment) -> Result<Image, SourceError> {
+        let (backdrop, guides) = (self.backdrop(scene, moment.frame)?, self.guides(scene, moment.frame)?);
+        let chain: Vec<Effect> = scene.effects.iter().map(|effect| effect.at(moment.clock.seconds)).collect();
+        let shot = scene.world.as_ref().map(|world| (world, world.shot(moment.clock.seconds)));
         let mut recorded = Ok(());
         // Held until the submit, since frames share their textures. Nothing in here may wait for rayon, which could start
         // another frame on this thread.

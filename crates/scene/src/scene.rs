@@ -33,16 +33,37 @@ impl Scene {
     ///
     /// Emitters and a title get a haze effect if the script has none. Lit models get tone mapping, unless the pictures are
     /// floats or it would change a background that was chosen.
-    pub fn open(mut script: Script, depth: Depth) -> Result<Self, FileError> {
+    pub fn open(script: Script, depth: Depth) -> Result<Self, FileError> {
         let stage = script.stage.base.clone();
         let backdrop = stage
             .backdrop
             .map(|path| Input::open_pictures(&path, &InputParams::default(), Widen::Never))
             .transpose()?;
         let guides = Guides::open(script.guides.clone(), backdrop.as_ref())?;
-        let mut effects = std::mem::take(&mut script.effects);
-        let has = |effects: &[Animated<Effect>], name| effects.iter().any(|effect| effect.base.name() == name);
-        if (!script.emitters.is_empty() || guides.title.is_some()) && !has(&effects, "haze") {
+        let mut scene = Self { size: Size::new(1, 1), backdrop, world: None, guides, effects: Vec::new() };
+        scene.set_effects(&script, depth);
+        let own_size = scene.backdrop.as_ref().map(Input::size);
+        let is_flat = script.models.is_empty() && script.sprites.is_empty() && script.emitters.is_empty();
+        let mut world = World::open(script)?;
+        let width = world.own_aspect().map_or(1280, |aspect| ((720.0 * aspect).round() as usize).clamp(1, MAX_SIDE));
+        scene.size = stage.size.or(own_size).unwrap_or(Size::new(width, 720));
+        world.fit(scene.size);
+        scene.world = (!is_flat || own_size != Some(scene.size)).then_some(world);
+        Ok(scene)
+    }
+
+    /// Takes new settings from a script that has [the same files](Script::opens_like) as the one that it was opened with.
+    pub fn rewrite(&mut self, script: Script, depth: Depth) {
+        self.set_effects(&script, depth);
+        if let Some(world) = &mut self.world {
+            world.rewrite(script);
+        }
+    }
+
+    fn set_effects(&mut self, script: &Script, depth: Depth) {
+        let (stage, mut effects) = (&script.stage.base, script.effects.clone());
+        let has = |name| script.effects.iter().any(|effect| effect.base.name() == name);
+        if (!script.emitters.is_empty() || self.guides.title.is_some()) && !has("haze") {
             let Effect::Haze(desert) = Preset::Desert.effects(Size::new(1, 1)).remove(0) else {
                 unreachable!("the desert is hazy")
             };
@@ -51,20 +72,14 @@ impl Scene {
                 Effect::Haze(haze::Params { depth_test: true, zoom: 1.0, amplitude: 0.003, ..desert }).into(),
             );
         }
-        if depth == Depth::Bytes
-            && !has(&effects, "tone")
-            && backdrop.as_ref().map_or(!script.models.is_empty() && stage.background.is_none(), |input| input.is_float)
-        {
+        let is_hdr = self
+            .backdrop
+            .as_ref()
+            .map_or(!script.models.is_empty() && stage.background.is_none(), |input| input.is_float);
+        if depth == Depth::Bytes && is_hdr && !has("tone") {
             effects.push(Effect::Tone(tone::Params::default()).into());
         }
-        if stage.show == Show::Shadow {
-            effects.clear();
-        }
-        let mut world = World::open(script)?;
-        let width = world.own_aspect().map_or(1280, |aspect| ((720.0 * aspect).round() as usize).clamp(1, MAX_SIDE));
-        let size = stage.size.or(backdrop.as_ref().map(Input::size)).unwrap_or(Size::new(width, 720));
-        world.fit(size);
-        Ok(Self { size, backdrop, world: Some(world), guides, effects })
+        self.effects = if stage.show == Show::Shadow { Vec::new() } else { effects };
     }
 
     /// How many frames the backdrop has; one if there is none.

@@ -1,6 +1,7 @@
 //! A flipbook: key frames in a sheet, and a second sheet of vectors that carry each key towards its neighbours.
 
 mod grid;
+mod inspect;
 mod params;
 mod pass;
 mod playback;

@@ -90,6 +90,18 @@ pub fn ground_maps(region: Vec4) -> Picture {
     })
 }
 
+/// Draws a soft line of `value` into one channel of `maps`. Its `ends` are in UV, and its `radius` in picture heights.
+pub fn stroke(maps: &mut Picture, channel: usize, ends: [Vec2; 2], radius: f32, value: f32) {
+    let size = maps.size().as_vec2();
+    let [from, to] = ends.map(|end| end * size);
+    for (at, pixel) in maps.pixels_mut().iter_mut().enumerate() {
+        let offset = Vec2::new((at % size.x as usize) as f32, (at / size.x as usize) as f32) + 0.5 - from;
+        let along = (offset.dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+        let inside = (1.0 - (offset.distance((to - from) * along) / (radius * size.y)).powi(2)).max(0.0);
+        pixel[channel] += (value - pixel[channel]) * 0.5 * inside * inside;
+    }
+}
+
 /// The effect in WGSL.
 pub fn kernel() -> Kernel {
     let rates = format!("const HAZE_RATES = vec4f{:?};\n\n", <(_, _, _, _)>::from(WAVE_RATES));

@@ -123,6 +123,11 @@ impl<P: Adjustable> Animated<P> {
         !self.curves.is_empty()
     }
 
+    /// The keys of the parameter that a flag calls `name`.
+    pub fn track(&self, name: &str) -> Option<&Track> {
+        self.curves.iter().find(|curve| curve.flag == name).map(|curve| &curve.track)
+    }
+
     /// The time of the last key, or zero.
     pub fn end(&self) -> f64 {
         self.curves.iter().filter_map(|curve| curve.track.keys.last()).map(|key| key.0).fold(0.0, f64::max)

@@ -43,6 +43,8 @@ pub struct Field {
     pub kind: Kind,
     /// See [`Value::numbers`].
     pub numbers: Vec<f64>,
+    /// See [`Value::text`].
+    pub text: Option<String>,
 }
 
 /// A value that a parameter cannot take.
@@ -65,7 +67,7 @@ pub trait Parameters: Default {
     /// Every value, in the same order.
     fn fields(&self) -> Vec<Field>;
 
-    /// Parses `text` into the parameter called `name`, and checks its range.
+    /// Parses `text` into the parameter called `name`, and checks its range. No text unsets an optional one.
     fn set(&mut self, name: &str, text: &str) -> Result<(), ParamError>;
 
     /// Fails on the first value outside its range.
@@ -141,7 +143,7 @@ macro_rules! params {
 
             fn fields(&self) -> Vec<$crate::params::Field> {
                 use $crate::params::{Field, Value};
-                vec![$(Field { name: stringify!($field), kind: <$type as Value>::KIND, numbers: self.$field.numbers() },)*]
+                vec![$(Field { name: stringify!($field), kind: <$type as Value>::KIND, numbers: self.$field.numbers(), text: self.$field.text() },)*]
             }
 
             fn set(&mut self, name: &str, text: &str) -> Result<(), $crate::params::ParamError> {

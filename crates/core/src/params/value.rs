@@ -195,7 +195,7 @@ impl<T: Value> Value for Option<T> {
         T::placeholder()
     }
     fn parse(text: &str) -> Result<Self, String> {
-        T::parse(text).map(Some)
+        if text.is_empty() { Ok(None) } else { T::parse(text).map(Some) }
     }
     fn text(&self) -> Option<String> {
         self.as_ref()?.text()

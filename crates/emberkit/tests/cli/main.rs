@@ -17,3 +17,5 @@ mod rigs;
 #[cfg(feature = "gpu")]
 mod scenes;
 mod sheets;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod view;

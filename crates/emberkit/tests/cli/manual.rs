@@ -69,7 +69,14 @@ fn the_demo_and_the_readme_commands_that_follow_it_work() {
     let scratch = Scratch::new();
     let accuracy = &scratch.run("demo")["accuracy"];
     assert!(accuracy["motion_db"].as_f64().unwrap() > accuracy["cross_fade_db"].as_f64().unwrap() + 6.0);
-    assert!(fs::read_to_string(scratch.path("demo/index.html")).unwrap().contains("10 times slower"));
+    assert!(fs::read_to_string(scratch.path("demo/flipbook.html")).unwrap().contains("10 times slower"));
+    let gallery = fs::read_to_string(scratch.path("demo/index.html")).unwrap();
+    let links: Vec<&str> = [" src=\"", "<a href=\""]
+        .iter()
+        .flat_map(|start| gallery.split(start).skip(1))
+        .filter_map(|rest| rest.split('"').next())
+        .collect();
+    assert!(links.len() > 10 && links.iter().all(|link| scratch.path(&format!("demo/{link}")).is_file()), "{links:?}");
     let readme = fs::read_to_string(doc("README.md")).unwrap();
     let commands: Vec<&str> = readme
         .split("```")
@@ -96,4 +103,24 @@ fn the_scene_in_the_manual_is_drawn_and_the_schema_knows_its_keys() {
     for (key, _) in scene.lines().filter_map(|line| line.split_once(" = ")) {
         assert!(schema.contains(&format!("\"{key}\":{{")), "{key}");
     }
+}
+
+#[test]
+fn with_no_adapter_the_demo_still_bakes_and_says_how_to_get_the_rest() {
+    let scratch = Scratch::new();
+    let output = scratch.command("demo").env("WGPU_BACKEND", "noop").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("mesa-vulkan-drivers"));
+    assert!(
+        scratch.path("demo/flipbook.json").is_file()
+            && !fs::read_to_string(scratch.path("demo/index.html")).unwrap().contains("limbs")
+    );
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(
+        ["bash", "zsh", "fish", "powershell"]
+            .iter()
+            .all(|shell| Scratch::new().text(&format!("completions {shell}")).contains("motion-scale"))
+    );
 }

@@ -130,3 +130,16 @@ fn a_damaged_scene_never_panics() {
     }
     assert!((100..2900).contains(&read));
 }
+
+#[test]
+fn a_scene_that_is_written_reads_back_the_same() {
+    let text = format!(
+        "penumbra = 0.1\ntitle = 'a \"煙\".svg'\n{FLAT}[sun]\n[[model]]\nfile = 'models/a.glb'\nanimation = '7'\ncolor = '#ffcc00'
+        scale = {{ keys = [[0, [1, 1, 1]], [2, [1, 2, 3]]], ease = 'smooth' }}\n[[effect]]\ntype = 'bloom'\nthreshold = 0.5\n[[effect]]\ntype = 'haze'\npreset = 'water'"
+    );
+    let (path, elsewhere) = (Path::new("/film/shot/scene.toml"), Path::new("/film/other/scene.toml"));
+    let script = Script::parse(&text, path).unwrap();
+    for path in [path, elsewhere] {
+        assert_eq!(Script::parse(&script.to_toml(path), path).unwrap(), script, "{}", script.to_toml(path));
+    }
+}

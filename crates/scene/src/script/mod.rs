@@ -3,9 +3,11 @@
 mod params;
 mod parse;
 mod schema;
+mod section;
+mod write;
 
 use emberkit_core::effects::Effect;
-use emberkit_core::params::{Animated, Declaration, ParamError, Parameters, Track};
+use emberkit_core::params::Animated;
 use emberkit_core::shadows;
 use emberkit_files::guides::GuideParams;
 
@@ -13,13 +15,14 @@ pub use self::params::{
     CameraParams, EmitterParams, Floor, ModelParams, Show, SpotParams, SpriteParams, StageParams, SunParams,
 };
 pub use self::schema::schema;
+pub use self::section::Section;
 use crate::FilmParams;
 
 /// The version of the scene format.
 const FORMAT: u64 = 1;
 
 /// A scene's settings. Each flag of `emberkit render` is a key: `--penumbra` at the top, `--sun-color` in `[sun]`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "the types say it")]
 pub struct Script {
     pub stage: Animated<StageParams>,
@@ -40,52 +43,47 @@ const TABLES: [&str; 2] = ["camera", "sun"];
 /// Those that it has a list of, besides `effect`.
 const LISTS: [&str; 4] = ["model", "spot", "sprite", "emitter"];
 
-/// Parameters that are set by name.
-pub trait Section {
-    /// See [`Parameters::declarations`].
-    fn keys(&self) -> Vec<Declaration>;
-
-    /// Sets the parameter that a flag calls `name`, and drops any keyframes that it had.
-    fn give(&mut self, name: &str, text: &str) -> Result<(), ParamError>;
-
-    /// Has it follow `track`.
-    fn follow(&mut self, name: &str, _track: Track) -> Result<(), ParamError> {
-        Err(ParamError { name: name.into(), value: "keyed".into(), expected: "it cannot change over time".into() })
-    }
-}
-
-macro_rules! sections {
-    (steady: $($steady:ty),*; keyed: $($keyed:ty),*) => {
-        $(impl Section for $steady {
-            fn keys(&self) -> Vec<Declaration> {
-                Self::declarations()
-            }
-            fn give(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
-                self.set(name, text)
-            }
-        })*
-        $(impl Section for Animated<$keyed> {
-            fn keys(&self) -> Vec<Declaration> {
-                emberkit_core::params::Adjustable::declared(&self.base)
-            }
-            fn give(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
-                self.hold(name, text)
-            }
-            fn follow(&mut self, name: &str, track: Track) -> Result<(), ParamError> {
-                self.animate(name, track)
-            }
-        })*
-    };
-}
-sections! {
-    steady: FilmParams, GuideParams;
-    keyed: StageParams, shadows::Params, CameraParams, SunParams, ModelParams, SpotParams, SpriteParams, EmitterParams, Effect
-}
-
 impl Script {
+    /// Whether a scene and a painter that were made for `other` can draw this too.
+    pub fn opens_like(&self, other: &Self) -> bool {
+        let fixed = |script: &Self| {
+            let StageParams { size, show, backdrop, .. } = script.stage.base.clone();
+            let models: Vec<_> = script
+                .models
+                .iter()
+                .map(|model| model.base.clone())
+                .map(|model| (model.file, model.shape, model.animation, model.method))
+                .collect();
+            let sprites: Vec<_> =
+                script.sprites.iter().map(|sprite| (sprite.base.flipbook.clone(), sprite.base.pass.clone())).collect();
+            (size, show, backdrop, script.guides.clone(), models, sprites, script.emitters.len())
+        };
+        fixed(self) == fixed(other)
+    }
+
     /// The sections whose keys stand at the top of a file.
     pub fn top(&mut self) -> [&mut dyn Section; 4] {
         [&mut self.stage, &mut self.film, &mut self.shadows, &mut self.guides]
+    }
+
+    /// Every other section, with the name of its table.
+    pub fn tables(&mut self) -> Vec<(&'static str, &mut dyn Section)> {
+        fn named<'a, T: Section + 'a>(
+            name: &'static str,
+            all: impl IntoIterator<Item = &'a mut T>,
+        ) -> Vec<(&'static str, &'a mut dyn Section)> {
+            all.into_iter().map(|section| (name, section as _)).collect()
+        }
+        let tables = [
+            named("camera", &mut self.camera),
+            named("sun", &mut self.sun),
+            named("model", &mut self.models),
+            named("spot", &mut self.spots),
+            named("sprite", &mut self.sprites),
+            named("emitter", &mut self.emitters),
+            named("effect", &mut self.effects),
+        ];
+        tables.into_iter().flatten().collect()
     }
 
     /// The table called `name`, which is made if need be, or else a new entry in the list of that name.

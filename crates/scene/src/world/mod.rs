@@ -154,6 +154,15 @@ impl World {
         self.shadow_fit = self.fit_shadows();
     }
 
+    pub(crate) fn rewrite(&mut self, script: Script) {
+        let old = std::mem::replace(&mut self.script, script);
+        // Bounds take every vertex of every pose, which is too slow for a camera that is being dragged.
+        if (&old.models, &old.sprites) != (&self.script.models, &self.script.sprites) {
+            self.bounds = Bounds::of(self);
+        }
+        self.shadow_fit = self.fit_shadows();
+    }
+
     fn animation_of(&self, model: usize) -> Option<&Animation> {
         self.assets[self.asset_of_model[model]].animation(&self.script.models[model].base).ok()?
     }

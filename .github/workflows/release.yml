@@ -1,0 +1,52 @@
+name: release
+
+on:
+  push:
+    tags: ['v*']
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          # The oldest Linux on offer, so that the binary runs on newer ones.
+          - { runner: ubuntu-22.04, name: linux-x86_64 }
+          - { runner: macos-latest, name: macos-arm64 }
+          - { runner: windows-latest, name: windows-x86_64, suffix: .exe }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal
+      - run: cargo +1.95 build --release --locked
+      - name: Pack
+        env:
+          NAME: emberkit-${{ matrix.name }}
+          PROGRAM: target/release/emberkit${{ matrix.suffix }}
+        run: |
+          "$PROGRAM" --version
+          mkdir "$NAME" packed
+          cp "$PROGRAM" README.md LICENSE-MIT LICENSE-APACHE "$NAME"
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "packed/$NAME.zip" "$NAME"; else tar czf "packed/$NAME.tar.gz" "$NAME"; fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: packed
+
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes ./emberkit-*
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,22 @@
+//! `emberkit completions`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Print a script that completes emberkit's commands and flags in a shell.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  emberkit completions bash > ~/.local/share/bash-completion/completions/emberkit
+  emberkit completions powershell >> $PROFILE")]
+pub struct Completions {
+    /// The shell.
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(self, mut command: clap::Command) -> ExitCode {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command, "emberkit", &mut script);
+        std::io::stdout().write_all(&script).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,287 @@
+//! Bakes frames, and shows a flipbook against its source and a cross-fade.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::thread::JoinHandle;
+
+use anyhow::{Error, Result, anyhow};
+use clap::ValueEnum;
+use eframe::egui;
+use emberkit_bake::flipbook::{Sources, bake};
+use emberkit_core::color::{BACKDROPS, over, srgb_encoder};
+use emberkit_core::flipbook::{Blend, Flipbook, Format, Params};
+use emberkit_core::params::Animated;
+use emberkit_core::{FrameSource, Progress, Size};
+use emberkit_files::Output;
+use emberkit_files::flipbook::{Manifest, Opened};
+use emberkit_files::input::{Input, InputParams};
+
+use super::canvas::{Bytes, Canvas, Transport};
+use super::worker::Worker;
+use super::{Pane, free_name, sliders};
+use crate::export::{Export, Target};
+use crate::progress;
+
+/// What one side of the wipe shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Source,
+    Played(Blend),
+    Error(Blend),
+}
+
+/// The first two need no source.
+const SIDES: [(Side, &str); 5] = [
+    (Side::Played(Blend::CrossFade), "Cross-fade"),
+    (Side::Played(Blend::Motion), "Motion vectors"),
+    (Side::Source, "Source"),
+    (Side::Error(Blend::CrossFade), "Error of the cross-fade"),
+    (Side::Error(Blend::Motion), "Error of motion vectors"),
+];
+
+#[derive(Default)]
+struct Watch {
+    thousandths: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+impl Progress for Watch {
+    fn advance(&self, done: usize, total: usize) {
+        self.thousandths.store(1000 * done / total.max(1), Relaxed);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+}
+
+struct Baking {
+    watch: Arc<Watch>,
+    thread: Option<JoinHandle<Result<(Flipbook, Format)>>>,
+}
+
+impl Drop for Baking {
+    fn drop(&mut self) {
+        self.watch.is_cancelled.store(true, Relaxed);
+    }
+}
+
+/// A flipbook, and the thread that draws it from a position, two sides and a backdrop.
+struct Shown {
+    book: Arc<Flipbook>,
+    format: Format,
+    /// Where it is on disk.
+    saved: Option<PathBuf>,
+    worker: Worker<(f64, [usize; 2], f32), [Bytes; 2]>,
+}
+
+pub struct FlipbookPane {
+    context: egui::Context,
+    path: PathBuf,
+    files: Vec<PathBuf>,
+    source: Option<(Arc<Input>, InputParams)>,
+    params: Params,
+    baking: Option<Baking>,
+    shown: Option<Shown>,
+    canvas: Canvas,
+    transport: Transport,
+    sides: [usize; 2],
+    shows_vectors: bool,
+    is_light: bool,
+}
+
+fn draw(book: &Flipbook, source: Option<&Input>, position: f64, sides: [Side; 2], backdrop: f32) -> Result<[Bytes; 2]> {
+    // The source exists only at its own frames, so a comparison with it steps from one to the next.
+    let source = source.filter(|_| sides.iter().any(|side| !matches!(side, Side::Played(_))));
+    let (frame, position) = source.map_or((0, position), |source| book.source_frame(position, source.count()));
+    let wanted = source
+        .map(|source| source.frame(frame))
+        .transpose()
+        .map_err(Error::from_boxed)?
+        .map(|frame| book.as_cell(&frame));
+    let srgb = srgb_encoder();
+    Ok(sides.map(|side| {
+        let picture = match (side, &wanted) {
+            (Side::Source, Some(wanted)) => wanted.clone(),
+            (Side::Error(blend), Some(wanted)) => book.error_picture(position, blend, wanted),
+            (Side::Played(blend), _) => book.picture(position, blend),
+            _ => book.picture(position, Blend::Motion),
+        };
+        picture.map(|pixel| srgb(over(pixel, backdrop).extend(1.0)))
+    }))
+}
+
+impl FlipbookPane {
+    fn new(
+        path: &Path,
+        files: Vec<PathBuf>,
+        source: Option<(Arc<Input>, InputParams)>,
+        context: &egui::Context,
+    ) -> Self {
+        let (params, canvas, transport) = Default::default();
+        Self {
+            context: context.clone(),
+            path: path.into(),
+            files,
+            source,
+            params,
+            baking: None,
+            shown: None,
+            canvas,
+            transport,
+            sides: [0, 1],
+            shows_vectors: false,
+            is_light: false,
+        }
+    }
+
+    pub fn of_book(opened: Opened, context: &egui::Context) -> Self {
+        let mut pane = Self::new(opened.path.parent().unwrap_or(&opened.path), opened.files, None, context);
+        pane.adopt(opened.book, Format::Png, Some(opened.path));
+        pane
+    }
+
+    pub fn of_frames(path: &Path, input: Input, reading: InputParams, context: &egui::Context) -> Self {
+        let mut pane = Self::new(path, input.files.clone(), Some((input.into(), reading)), context);
+        pane.start_baking();
+        pane
+    }
+
+    fn start_baking(&mut self) {
+        let (Some((input, _)), watch) = (self.source.clone(), Arc::new(Watch::default())) else { return };
+        let (params, watched) = (crate::flipbook::suited(self.params.clone(), &input), watch.clone());
+        let run = move || {
+            bake(&Sources::new(&*input), &params, &*watched)
+                .map(|baked| (baked.flipbook, baked.format))
+                .map_err(|error| anyhow!("{error}"))
+        };
+        self.baking = Some(Baking { watch, thread: Some(std::thread::spawn(run)) });
+    }
+
+    fn adopt(&mut self, book: Flipbook, format: Format, saved: Option<PathBuf>) {
+        let (book, source) = (Arc::new(book), self.source.clone().map(|(input, _)| input));
+        let drawn = book.clone();
+        let worker = Worker::new(&self.context, move |serve| {
+            serve(&mut |(position, sides, backdrop): (f64, [usize; 2], f32)| {
+                draw(&drawn, source.as_deref(), position, sides.map(|side| SIDES[side].0), backdrop)
+            });
+        });
+        self.shown = Some(Shown { book, format, saved, worker });
+    }
+
+    fn baking_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
+        let Some((_, reading)) = self.source.clone() else { return Ok(None) };
+        let mut status = None;
+        ui.horizontal(|ui| match &self.baking {
+            Some(baking) => {
+                let (is_cancelled, done) = (ui.button("Cancel").clicked(), baking.watch.thousandths.load(Relaxed));
+                ui.add(egui::ProgressBar::new(done as f32 / 1000.0).show_percentage().animate(true));
+                self.baking.take_if(|_| is_cancelled);
+            }
+            None if ui.button("Bake").clicked() => self.start_baking(),
+            None if ui.button("Copy the command").clicked() => {
+                let start = ["flipbook", &self.path.display().to_string(), "-o", "out"].map(String::from);
+                status = Some(sliders::copy(
+                    ui,
+                    [start.into(), sliders::flags("", &Animated::from(reading)), sliders::flags("", &self.params)]
+                        .concat(),
+                ));
+            }
+            None => {}
+        });
+        sliders::group(ui, "Baking", true, &mut self.params, &["keep-color"]).map(|()| status)
+    }
+
+    /// The flipbook's folder or manifest, which is written first if need be.
+    fn save(&mut self) -> Result<PathBuf> {
+        let shown = self.shown.as_mut().ok_or_else(|| anyhow!("nothing has been baked yet"))?;
+        if let (None, Some((input, _))) = (&shown.saved, &self.source) {
+            let folder = free_name(&std::path::absolute(&self.path)?, "flipbook", "");
+            let output = Output::new(&folder, &input.files)?;
+            Manifest::new(&shown.book, &input.name, shown.format).write(&shown.book, None, &output)?;
+            progress::commit(output)?;
+            shown.saved = Some(folder);
+        }
+        Ok(shown.saved.clone().unwrap_or_default())
+    }
+}
+
+impl Pane for FlipbookPane {
+    fn settings(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
+        if let Some(shown) = &self.shown {
+            ui.label(format!(
+                "{} keys of {} in a grid of {}",
+                shown.book.frames,
+                shown.book.cell_size(),
+                shown.book.grid
+            ));
+        }
+        for (side, name) in self.sides.iter_mut().zip(["on the left", "on the right"]) {
+            egui::ComboBox::from_label(name).width(180.0).show_index(
+                ui,
+                side,
+                if self.source.is_some() { SIDES.len() } else { 2 },
+                |at| SIDES[at].1,
+            );
+        }
+        ui.horizontal(|ui| {
+            [ui.checkbox(&mut self.shows_vectors, "Vectors"), ui.checkbox(&mut self.is_light, "Light backdrop")]
+        });
+        ui.separator();
+        let (mut saves, mut target) = (false, None);
+        ui.horizontal(|ui| {
+            saves = self.source.is_some() && ui.button("Save the sheets").clicked();
+            ui.menu_button("Export for", |ui| {
+                target = Target::value_variants().iter().copied().find(|target| ui.button(target.name()).clicked())
+            });
+        });
+        let mut status = self.baking_controls(ui)?;
+        if let Some(target) = target {
+            let (saved, folder) = (self.save()?, free_name(&std::path::absolute(&self.path)?, &target.name(), ""));
+            Export::of_flipbook(target, saved, folder.clone()).run()?;
+            status = Some(format!("Exported to {}", folder.display()));
+        } else if saves {
+            status = Some(format!("Saved in {}", self.save()?.display()));
+        }
+        Ok(status)
+    }
+
+    fn picture(&mut self, ui: &mut egui::Ui) -> Result<bool> {
+        let finished = self.baking.take_if(|baking| baking.thread.as_ref().is_some_and(JoinHandle::is_finished));
+        if let Some(thread) = finished.and_then(|mut baking| baking.thread.take()) {
+            let (book, format) = thread.join().map_err(|_| anyhow!("the bake failed"))??;
+            self.adopt(book, format, None);
+        }
+        let Some(Shown { book, worker, .. }) = &mut self.shown else {
+            ui.centered_and_justified(|ui| ui.heading(if self.baking.is_some() { "Baking" } else { "Press Bake" }));
+            return Ok(self.baking.is_none());
+        };
+        self.transport.show(ui, book.seconds());
+        let position = self.transport.seconds / book.seconds() * book.intervals() as f64;
+        if let Some(pictures) = worker.ask((position, self.sides, BACKDROPS[usize::from(self.is_light)]))? {
+            self.canvas.set(ui.ctx(), &pictures);
+        }
+        let Some(canvas) = self.canvas.show(ui, self.sides.map(|side| SIDES[side].1)) else { return Ok(false) };
+        let arrows = Size::new(24, 24);
+        for uv in
+            (0..arrows.area()).filter(|_| self.shows_vectors).map(|at| arrows.uv(at % arrows.width, at / arrows.width))
+        {
+            let travel = egui::Vec2::from(book.travel(position, uv).to_array()) * canvas.rect.size();
+            ui.painter().arrow(canvas.rect.lerp_inside(uv.to_array()), travel, (1.0, egui::Color32::LIGHT_GREEN));
+        }
+        Ok(true)
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.files.clone()
+    }
+
+    fn reload(&mut self) -> Result<bool> {
+        let Some((input, reading)) = &mut self.source else { return Ok(false) };
+        *input = Input::open(&self.path, reading)?.into();
+        self.files = input.files.clone();
+        self.start_baking();
+        Ok(true)
+    }
+}

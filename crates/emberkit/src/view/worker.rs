@@ -1,0 +1,40 @@
+//! Draws on another thread, so that the window stays live.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use anyhow::Result;
+use eframe::egui;
+
+/// Skips to the latest request whenever it falls behind.
+pub struct Worker<Request, Answer> {
+    requests: Sender<Request>,
+    answers: Receiver<Result<Answer>>,
+    last: Option<Request>,
+}
+
+impl<Request: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worker<Request, Answer> {
+    /// `serve` runs on the new thread, and is given a function that answers requests until the worker is dropped.
+    pub fn new(
+        context: &egui::Context,
+        serve: impl FnOnce(&dyn Fn(&mut dyn FnMut(Request) -> Result<Answer>)) + Send + 'static,
+    ) -> Self {
+        let ((requests, inbox), (outbox, answers), context) = (channel(), channel(), context.clone());
+        std::thread::spawn(move || {
+            serve(&|answer| {
+                while let Ok(request) = inbox.recv() {
+                    let _ = outbox.send(answer(inbox.try_iter().last().unwrap_or(request)));
+                    context.request_repaint();
+                }
+            });
+        });
+        Self { requests, answers, last: None }
+    }
+
+    /// Sends `request` unless it is the same as the last, and returns any new answer.
+    pub fn ask(&mut self, request: Request) -> Result<Option<Answer>> {
+        if self.last.as_ref() != Some(&request) {
+            let _ = self.requests.send(self.last.insert(request).clone());
+        }
+        self.answers.try_iter().last().transpose()
+    }
+}
