@@ -145,6 +145,7 @@ impl Export {
             self.add_maps(&mut folder, format!("{assets}/{name}_maps.png"), web::maps_png(maps)?);
         }
         let output = Output::new(&self.output, &inputs)?;
+        spare_users_files(&folder, &output, readme)?;
         folder.write(&output)?;
         if let Some(path) = self.file.as_ref().filter(|path| is_model(path)) {
             self.add_model(path, &output, &format!("{assets}/{name}.glb"))?;
@@ -217,4 +218,17 @@ impl Export {
 
 fn is_model(path: &Path) -> bool {
     ["glb", "gltf"].contains(&extension(path).as_str())
+}
+
+/// A project has its own README.md, package.json or index.html. Only an earlier export's may be replaced.
+fn spare_users_files(folder: &Folder, output: &Output, start: &str) -> Result<()> {
+    let old = std::fs::read_to_string(output.path(start)).unwrap_or_default();
+    let is_export = old.starts_with("# emberkit") || old.contains(r#"<meta name="generator" content="emberkit">"#);
+    match folder.0.keys().find(|name| !is_export && !name.contains('/') && output.path(name).exists()) {
+        Some(name) => bail!(
+            "{}: is not from an export, and would be overwritten; choose a folder of its own",
+            output.path(name).display()
+        ),
+        None => Ok(()),
+    }
 }

@@ -49,6 +49,8 @@ pub fn draw(gpu: &Gpu, folder: &Path) -> Result<Vec<PathBuf>> {
     for (scene, name, change) in pictures {
         let mut script = Script::read(&folder.join(format!("scenes/{scene}.toml")))?;
         change(&mut script);
+        // A software driver takes about a third of a second a frame.
+        script.film.fps = script.film.fps.map(|rate| rate * if gpu.is_software() { 0.5 } else { 2.0 });
         let (params, output) = (script.film.clone(), folder.join(name));
         Film {
             scene: &render::open(script, Depth::Bytes)?,

@@ -1,6 +1,7 @@
 //! The `emberkit` command, on files that the tests make.
 
 mod damage;
+mod export;
 mod folders;
 mod formats;
 #[cfg(feature = "gpu")]

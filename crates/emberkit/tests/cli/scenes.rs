@@ -31,8 +31,8 @@ fn sprites_play_as_the_cpu_plays_them() {
             let found =
                 draw(&scratch, &format!("{FLAT}[[sprite]]\nflipbook = 'book'\nat = {at}\n{key}"), "--background 0,0,0");
             let (mean, largest) = difference(&found, &scratch.open("play.png"));
-            // A sampler may be off by 1/256 of a texel, and that much of white is 13 in sRGB.
-            assert!(mean < 0.3 && largest <= 16, "{flags} at {at}: mean {mean}, largest {largest}");
+            // A sampler's weights have 8 bits, which shows in dark pixels beside bright ones.
+            assert!(mean < 0.3 && largest <= 10, "{flags} at {at}: mean {mean}, largest {largest}");
         }
     }
     let [alone, glowing] = ["pass = 'emission'", ""].map(|key| {

@@ -49,7 +49,7 @@ fn the_window_shows_each_kind_of_file_and_saves_what_was_set() {
     on_display(
         &scratch,
         &format!(
-            "emberkit view photo.png & await 'click 1020 42; {drag}; click 990 11; [ -f photo_maps.png ]'; await '[ -f photo_view.toml ]'"
+            "emberkit view photo.png & await 'click 1035 70; {drag}; click 990 11; [ -f photo_maps.png ]'; await '[ -f photo_view.toml ]'"
         ),
     );
     let maps = scratch.open("photo_maps.png");

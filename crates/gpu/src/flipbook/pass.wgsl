@@ -33,12 +33,10 @@ struct Book {
 
 struct Corner {
     @builtin(position) clip: vec4f,
-    // A sample outside the sprite would read the next cell.
-    @location(0) @interpolate(perspective, centroid) uv: vec2f,
+    @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) tint: vec4f,
     // At, rotation, motion and emission.
     @location(2) @interpolate(flat, either) state: vec4f,
-    @location(3) even_uv: vec2f,
 }
 
 fn turned(vector: vec2f, angle: f32) -> vec2f {
@@ -49,7 +47,7 @@ fn turned(vector: vec2f, angle: f32) -> vec2f {
 fn place(@builtin(vertex_index) at: u32, @location(0) middle: vec4f, @location(1) tint: vec4f, @location(2) state: vec4f) -> Corner {
     let uv = vec2f(f32(at & 1u), f32(at >> 1u));
     let offset = turned((uv - book.pivot) * book.extent * vec2f(middle.w, -middle.w), state.y);
-    return Corner(view.projection * (view.view * vec4f(middle.xyz, 1.0) + vec4f(offset, 0.0, 0.0)), uv, tint, state, uv);
+    return Corner(view.projection * (view.view * vec4f(middle.xyz, 1.0) + vec4f(offset, 0.0, 0.0)), uv, tint, state);
 }
 
 fn flipbook_motion(uv: vec2f) -> vec4f {
@@ -65,9 +63,10 @@ fn read(sheet: texture_2d<f32>, range: vec2f, taps: FlipbookTaps, steps: vec4f) 
 
 @fragment
 fn shade(corner: Corner) -> @location(0) vec4f {
-    let steps = vec4f(dpdx(corner.even_uv), dpdy(corner.even_uv)) / book.grid.xyxy;
+    let steps = vec4f(dpdx(corner.uv), dpdy(corner.uv)) / book.grid.xyxy;
     let played = FlipbookLayout(book.grid, book.keys, book.intervals, book.strength * corner.state.z, book.two_way);
-    let taps = flipbook_taps(played, corner.state.x, corner.uv);
+    // With multisampling, a pixel's centre can lie outside the sprite, in the next cell.
+    let taps = flipbook_taps(played, corner.state.x, saturate(corner.uv));
     let color = read(color_sheet, book.color, taps, steps);
     var light = color.rgb * mix(1.0, color.a, book.is_straight);
     if book.has_normals > 0.0 {

@@ -186,7 +186,9 @@ fn side_of(in: Fragment, is_front: bool, alpha: f32) -> f32 {
 @fragment
 fn normal_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let flat = facet(in.position, dpdx(in.position), dpdy(in.position));
-    return vec4f(normal_of(in, side_of(in, is_front, color_of(in).a), flat), 1.0);
+    // The floor fades into the sky, so its border must draw no line.
+    let alpha = select(color_of(in).a, -2.0, in.finish.w > 0.0);
+    return vec4f(normal_of(in, side_of(in, is_front, alpha), flat), 1.0);
 }
 
 // The way to the lamp, and in w the share of its light that gets this far.
