@@ -31,8 +31,7 @@ fn sprites_play_as_the_cpu_plays_them() {
             let found =
                 draw(&scratch, &format!("{FLAT}[[sprite]]\nflipbook = 'book'\nat = {at}\n{key}"), "--background 0,0,0");
             let (mean, largest) = difference(&found, &scratch.open("play.png"));
-            // A sampler's weights have 8 bits, which shows in dark pixels beside bright ones.
-            assert!(mean < 0.3 && largest <= 10, "{flags} at {at}: mean {mean}, largest {largest}");
+            assert!(mean < 0.3 && largest <= 3, "{flags} at {at}: mean {mean}, largest {largest}");
         }
     }
     let [alone, glowing] = ["pass = 'emission'", ""].map(|key| {

@@ -123,8 +123,10 @@ impl Sprites {
         };
         let nothing = Sheet::from(Image::from(Picture::filled(Size::new(1, 1), Vec4::ZERO)));
         let (color, normals) = (only.unwrap_or(&book.color), pass(&["normal"]));
+        // As half floats, since some samplers round interpolated bytes to bytes, which makes vectors coarse.
+        let motion = Sheet::from(Image::from(book.motion.image.to_picture()));
         let sheets =
-            [color, pass(&["emissi", "emit", "glow"]).unwrap_or(&nothing), normals.unwrap_or(&nothing), &book.motion];
+            [color, pass(&["emissi", "emit", "glow"]).unwrap_or(&nothing), normals.unwrap_or(&nothing), &motion];
         let mut ranges = sheets.map(|sheet| Vec2::new(sheet.scale, sheet.offset));
         // Normals with no negative values were stored from 0 to 1.
         if ranges[2].y >= 0.0 {
