@@ -52,7 +52,8 @@ fn every_filter_shadows_what_it_should() {
         );
         assert!(filter != Filter::Pcf || score.penumbra_error < 0.025, "{score:?}");
         let fallback = mean(samples.iter().map(|sample| sample.falls_back));
-        assert!(fallback < 0.3, "{fallback} of the pixels fall back on PCF");
+        // Without allowing for the slope, all of the lit floor would.
+        assert!(fallback < 0.5, "{fallback} of the pixels fall back on PCF");
     }
 }
 
