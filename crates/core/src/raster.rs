@@ -51,6 +51,11 @@ impl Size {
         Self::new(scale(self.width), scale(self.height))
     }
 
+    /// This size, shrunk if need be so that no side is longer than `side`.
+    pub fn within(self, side: usize) -> Self {
+        self.scaled((side as f64 / self.longer() as f64).min(1.0))
+    }
+
     /// Width and height as a vector.
     #[inline(always)]
     pub fn as_vec2(self) -> Vec2 {

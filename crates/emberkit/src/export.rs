@@ -109,7 +109,9 @@ impl Export {
             Subject::Photo(photo) => {
                 let guides = Guides::open(self.guides.0.clone(), Some(&photo))?;
                 inputs.extend(guides.files().cloned());
-                maps = guides.maps(0).map_err(Error::from_boxed)?;
+                if self.target != Target::Web {
+                    maps = guides.maps(0).map_err(Error::from_boxed)?;
+                }
                 let (path, haze) = (&photo.files[0], contents.haze.clone());
                 let hero = |photo| {
                     web::Hero {
@@ -141,7 +143,7 @@ impl Export {
             (Target::Unreal, _) => (unreal::folder(&contents)?, format!("Assets/{name}"), "README.md"),
             (Target::Wgsl, _) => (wgsl::folder(&contents)?, "bevy/assets/emberkit".into(), "README.md"),
         };
-        if let Some(maps) = maps.filter(|_| self.target != Target::Web) {
+        if let Some(maps) = maps {
             self.add_maps(&mut folder, format!("{assets}/{name}_maps.png"), web::maps_png(maps)?);
         }
         let output = Output::new(&self.output, &inputs)?;

@@ -29,10 +29,11 @@ pub fn check_output(path: &Path, params: &FilmParams) -> Result<(), Usage> {
     }
 }
 
-/// Whether `path` gets floats.
-pub fn is_float(path: &Path, params: &FilmParams) -> bool {
+/// What the pictures for `path` hold.
+pub fn depth_of(path: &Path, params: &FilmParams) -> Depth {
     let is_folder = matches!(Container::of(path), Ok(Container::Frames));
-    (if is_folder { params.frame_format.to_string() } else { extension(path) }) == "exr"
+    let format = if is_folder { params.frame_format.to_string() } else { extension(path) };
+    if format == "exr" { Depth::Halves } else { Depth::Bytes }
 }
 
 /// Opens an adapter while `load` runs, since each takes a while.
@@ -84,8 +85,7 @@ impl Film<'_> {
             Some(Container::Frames) => (Output::new(path, inputs)?, Path::new("")),
             _ => Output::for_file(path, inputs)?,
         };
-        let depth = if is_float(path, params) { Depth::Halves } else { Depth::Bytes };
-        let painter = Painter::new(gpu, scene, depth).map_err(Error::from_boxed)?;
+        let painter = Painter::new(gpu, scene, depth_of(path, params)).map_err(Error::from_boxed)?;
         let profile = backdrop.and_then(|backdrop| image::profile(&backdrop.files[0]));
         let (draw, bar) = (|index| painter.draw(scene, moment(index)), Bar::new("Drawing"));
         let animation =

@@ -10,7 +10,7 @@ use emberkit_files::animation::Container;
 use emberkit_files::extension;
 use emberkit_files::guides::{GuideParams, Guides};
 use emberkit_files::input::{Input, InputParams, Widen};
-use emberkit_scene::{FilmParams, Scene};
+use emberkit_scene::{Depth, FilmParams, Scene};
 
 use crate::film::{self, Film};
 use crate::flags::{Flags, Prefix, Usage};
@@ -165,7 +165,7 @@ impl<P: Parameters> Job<P> {
                 Usage("lines from geometry need `--depth` or `--normals`".into())
             );
         }
-        let is_hdr = !film::is_float(&self.output, &self.film.0) && input.is_float;
+        let is_hdr = film::depth_of(&self.output, &self.film.0) == Depth::Bytes && input.is_float;
         if is_hdr || !self.tone.1.is_empty() || animates("exposure") {
             let has_curve = is_hdr || self.tone.1.iter().any(|(name, _)| name == "tone");
             chain.push(Effect::Tone(tone::Params {

@@ -104,7 +104,7 @@ impl Render {
         let script = self.script()?;
         let mut params = script.film.clone();
         film::check_output(&self.output, &params)?;
-        let depth = if film::is_float(&self.output, &params) { Depth::Halves } else { Depth::Bytes };
+        let depth = film::depth_of(&self.output, &params);
         let (gpu, scene) = film::beside_adapter(|| open(script, depth));
         let mut scene = scene?;
         if ["gif", "apng"].contains(&extension(&self.output).as_str()) || params.fps.is_some() {

@@ -115,14 +115,10 @@ fn script(generated: &str, modules: [&str; 2], name: &str) -> String {
     )
 }
 
-fn within(size: Size, side: usize) -> Size {
-    size.scaled((side as f64 / size.longer() as f64).min(1.0))
-}
-
 /// Haze maps as a PNG.
 pub fn maps_png(maps: Picture) -> Result<Vec<u8>, FileError> {
     let size = maps.size();
-    let maps = resample::image(&maps.into(), size.into(), within(size, MAPS_SIDE));
+    let maps = resample::image(&maps.into(), size.into(), size.within(MAPS_SIDE));
     image::encode("maps.png", &Image::data(Samples::Bytes(maps.map(color::quantize))), None)
 }
 
@@ -190,7 +186,7 @@ impl Hero<'_> {
             }
         }
         let (picture, srgb) =
-            (resample::image(&self.photo, size.into(), within(size, PHOTO_SIDE)), color::srgb_encoder());
+            (resample::image(&self.photo, size.into(), size.within(PHOTO_SIDE)), color::srgb_encoder());
         let bytes: Raster<[u8; 4]> = picture.map(|pixel| srgb(color::unpremultiply_glow(pixel)));
         let kind = if bytes.pixels().iter().all(|pixel| pixel[3] == 255) { "jpeg" } else { "png" };
         let encoded =

@@ -140,12 +140,11 @@ impl ScenePane {
 
     pub fn of_picture(input: &Input, context: &egui::Context) -> Self {
         let (mut script, size) = (Script::default(), input.size());
-        let within = |side: usize| size.scaled((side as f64 / size.longer() as f64).min(1.0));
         script.stage.base.backdrop = Some(input.files[0].clone());
         script.effects = script.guides.adopt(Preset::Desert, size).into_iter().map(Animated::from).collect();
         let ground = haze::ground_maps(Preset::Desert.region());
-        let maps = resample::picture(&ground, ground.size().into(), within(384), resample::Filter::Smooth);
-        Self::new(&input.files[0], script, Some(within(PREVIEW_SIDE)), Some(Brush::new(maps)), context)
+        let maps = resample::picture(&ground, ground.size().into(), size.within(384), resample::Filter::Smooth);
+        Self::new(&input.files[0], script, Some(size.within(PREVIEW_SIDE)), Some(Brush::new(maps)), context)
     }
 
     fn rivals(&self) -> Vec<(Rival, String)> {

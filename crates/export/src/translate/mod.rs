@@ -51,9 +51,13 @@ fn name_of(signature: &str) -> &str {
     WORD.find_iter(signature.split(['(', '{', '=']).next().unwrap_or_default()).last().map_or("", |word| word.as_str())
 }
 
+fn kernel_called(name: &str) -> Kernel {
+    emberkit_core::kernels().into_iter().find(|kernel| kernel.name == name).expect("a kernel's name")
+}
+
 /// The kernel called `name`, after the colour functions if it calls any.
 pub fn whole_kernel(name: &str) -> Kernel {
-    let kernel = emberkit_core::kernels().into_iter().find(|kernel| kernel.name == name).expect("a kernel's name");
+    let kernel = kernel_called(name);
     if name != "color" && kernel.wgsl.contains(" color_") {
         Kernel { wgsl: color::kernel().wgsl + "\n" + &kernel.wgsl, ..kernel }
     } else {
@@ -67,7 +71,7 @@ impl Translated {
     /// # Panics
     /// If there is no such kernel.
     pub fn new(name: &str, language: Language) -> Self {
-        let kernel = emberkit_core::kernels().into_iter().find(|kernel| kernel.name == name).expect("a kernel's name");
+        let kernel = kernel_called(name);
         let stubs = kernel
             .needs
             .iter()
