@@ -8,6 +8,14 @@ permissions:
   contents: read
 
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers
+      - run: scripts/check-install
+
   build:
     strategy:
       matrix:
@@ -24,6 +32,9 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal
       - run: cargo +1.95 build --release --locked
+        env:
+          # So that it runs without Visual C++'s redistributable.
+          CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
       - name: Pack
         env:
           NAME: emberkit-${{ matrix.name }}
@@ -32,14 +43,21 @@ jobs:
           "$PROGRAM" --version
           mkdir "$NAME" packed
           cp "$PROGRAM" README.md LICENSE-MIT LICENSE-APACHE "$NAME"
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "packed/$NAME.zip" "$NAME"; else tar czf "packed/$NAME.tar.gz" "$NAME"; fi
+          cp -r docs ARCHITECTURE.md "$NAME"
+          if [ "$RUNNER_OS" = Windows ]; then
+            # For double-clicking, and for dropping files on.
+            printf '@"%%~dp0emberkit.exe" view %%* || pause\r\n' > "$NAME/viewer.cmd"
+            7z a "packed/$NAME.zip" "$NAME"
+          else
+            tar czf "packed/$NAME.tar.gz" "$NAME"
+          fi
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.name }}
           path: packed
 
   publish:
-    needs: build
+    needs: [check, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write

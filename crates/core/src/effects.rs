@@ -109,7 +109,6 @@ impl Preset {
             detector: edges::Detector::Sobel,
             ..Default::default()
         };
-        let haze = haze::Params { parallax: 0.015, focus: 0.3, zoom: 1.02, ..Default::default() };
         match self {
             Self::Neon => vec![
                 Effect::Edges(edges::Params {
@@ -129,20 +128,8 @@ impl Preset {
             Self::Ink => {
                 vec![Effect::Edges(edges::Params { sensitivity: 2.4, threshold: 0.18, negaposi: 1.0, ..lines })]
             }
-            Self::Desert => vec![Effect::Haze(haze::Params {
-                pattern: haze::Pattern::Turbulence,
-                frequency: 170.0,
-                amplitude: 0.0022,
-                speed: 0.05,
-                ..haze
-            })],
-            Self::Water => vec![Effect::Haze(haze::Params {
-                pattern: haze::Pattern::Water,
-                frequency: 110.0,
-                amplitude: 0.005,
-                speed: 0.025,
-                ..haze
-            })],
+            Self::Desert => vec![Effect::Haze(haze::Params::desert())],
+            Self::Water => vec![Effect::Haze(haze::Params::water())],
         }
     }
 

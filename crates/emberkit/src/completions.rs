@@ -1,7 +1,8 @@
 //! `emberkit completions`.
 
-use std::io::Write;
-use std::process::ExitCode;
+use anyhow::Result;
+
+use crate::summary::Summary;
 
 /// Print a script that completes emberkit's commands and flags in a shell.
 #[derive(clap::Args)]
@@ -14,9 +15,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, mut command: clap::Command) -> ExitCode {
+    pub fn run(self, mut command: clap::Command) -> Result<Summary> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "emberkit", &mut script);
-        std::io::stdout().write_all(&script).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+        Ok(Summary { facts: Vec::new(), json: String::from_utf8(script)?.into() })
     }
 }

@@ -70,27 +70,7 @@ enum Subject {
     Model,
 }
 
-#[cfg(feature = "viewer")]
-impl Target {
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self).map(|value| value.get_name().into()).unwrap_or_default()
-    }
-}
-
 impl Export {
-    #[cfg(feature = "viewer")]
-    pub fn of_flipbook(target: Target, flipbook: PathBuf, output: PathBuf) -> Self {
-        Self {
-            target,
-            file: Some(flipbook),
-            output,
-            preset: None,
-            font: None,
-            guides: Flags::default(),
-            haze: Flags::default(),
-        }
-    }
-
     pub fn run(mut self) -> Result<Summary> {
         let subject = self.subject()?;
         let is_photo = matches!(subject, Subject::Photo(_));

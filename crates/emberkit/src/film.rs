@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, bail, ensure};
-use emberkit_core::MAX_FRAMES;
+use anyhow::{Error, Result, bail};
 use emberkit_core::effects::Clock;
 use emberkit_core::flipbook::DEFAULT_RATE;
+use emberkit_core::{FrameSource, MAX_FRAMES};
 use emberkit_files::animation::{Animation, Container, frame_name};
+use emberkit_files::input::Input;
 use emberkit_files::{Output, extension, image};
 use emberkit_scene::{Depth, FilmParams, Gpu, GpuError, Moment, Painter, Scene};
 use serde_json::json;
@@ -44,6 +45,30 @@ pub fn beside_adapter<T>(load: impl FnOnce() -> T) -> (Result<Gpu, GpuError>, T)
     })
 }
 
+/// How many frames are drawn, and how many a second.
+pub struct Timing {
+    pub rate: f64,
+    pub count: usize,
+}
+
+impl Timing {
+    /// `footage` gives what `params` leave open.
+    pub fn new(params: &FilmParams, output: &Path, footage: Option<&Input>) -> Result<Self, Usage> {
+        let limit = Container::of(output).map_or(f64::MAX, Container::max_rate);
+        let rate = params.fps.unwrap_or(footage.and_then(|footage| footage.rate).unwrap_or(DEFAULT_RATE).min(limit));
+        let count = params
+            .duration
+            .map_or(footage.map_or(1, Input::count), |seconds| ((seconds * rate).round() as usize).max(1));
+        if count > MAX_FRAMES {
+            return Err(Usage(format!("that makes {count} frames, and the limit is {MAX_FRAMES}; lower `--duration`")));
+        }
+        if count > 1 && rate > limit {
+            return Err(Usage(format!("viewers play this format at up to {limit} frames a second; lower `--fps`")));
+        }
+        Ok(Self { rate, count })
+    }
+}
+
 pub struct Film<'a> {
     pub scene: &'a Scene,
     pub params: &'a FilmParams,
@@ -59,18 +84,7 @@ impl Film<'_> {
         let Self { scene, params, output: path, .. } = *self;
         let (backdrop, footage) = (scene.backdrop.as_ref(), scene.backdrop_frames());
         let container = Container::of(path).ok();
-        let own_rate = backdrop.and_then(|backdrop| backdrop.rate).filter(|_| self.follows_backdrop);
-        let rate =
-            params.fps.unwrap_or(own_rate.unwrap_or(DEFAULT_RATE).min(container.map_or(f64::MAX, Container::max_rate)));
-        let whole = if self.follows_backdrop { footage } else { 1 };
-        let count = params.duration.map_or(whole, |seconds| ((seconds * rate).round() as usize).max(1));
-        ensure!(
-            count <= MAX_FRAMES,
-            Usage(format!("that makes {count} frames, and the limit is {MAX_FRAMES}; lower `--duration`"))
-        );
-        if let Some(limit) = container.map(Container::max_rate).filter(|&limit| count > 1 && rate > limit) {
-            bail!(Usage(format!("viewers play this format at up to {limit} frames a second; lower `--fps`")));
-        }
+        let Timing { rate, count } = Timing::new(params, path, backdrop.filter(|_| self.follows_backdrop))?;
         let period = params.duration.filter(|_| !params.no_loop).map(|_| count as f64 / rate);
         let moment = |index: usize| {
             let seconds = params.time + index as f64 / rate;

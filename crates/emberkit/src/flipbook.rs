@@ -9,7 +9,7 @@ use emberkit_core::{FrameSource, Image};
 use emberkit_files::Output;
 use emberkit_files::flipbook::Manifest;
 use emberkit_files::image::{self, Layer};
-use emberkit_files::input::{Input, InputParams};
+use emberkit_files::input::{Input, InputParams, one_name};
 
 use crate::flags::{Flags, Usage};
 use crate::progress::{self, Bar};
@@ -26,8 +26,10 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Bake {
-    /// A folder of numbered frames, one frame of a sequence, a sheet or an animation. PATH:LAYER picks an EXR layer.
-    input: PathBuf,
+    /// A folder of numbered frames, one frame of a sequence, a pattern such as smoke_*.png, a sheet or an animation.
+    /// PATH:LAYER picks an EXR layer.
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
     /// The folder to write to.
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -54,7 +56,8 @@ fn parse_pass(text: &str) -> Result<(PassName, PathBuf), String> {
 impl Bake {
     pub fn run(self) -> Result<Summary> {
         let bar = Bar::new("Baking");
-        let input = Input::open(&self.input, &self.reading.0)?;
+        let path = one_name(&self.input)?;
+        let input = Input::open(&path, &self.reading.0)?;
         let velocity = self.velocity.as_deref().map(|path| input.open_velocity(path)).transpose()?;
         let passes =
             self.passes.iter().map(|(name, path)| input.open_pass(name, path)).collect::<Result<Vec<_>, _>>()?;
@@ -72,7 +75,7 @@ impl Bake {
         let mut baked = bake(&sources, &params, &bar).map_err(|error| match error {
             BakeError::Source(error) => anyhow!("{error}"),
             BakeError::Conflict(conflict) => Usage(conflict.into()).into(),
-            error => anyhow!("{}: {error}", self.input.display()),
+            error => anyhow!("{}: {error}", path.display()),
         })?;
         drop(bar);
         if params.keep_color {

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::params::{Adjustable, Animated, Ease, Parameters, Track, Value};
 use emberkit_core::{FrameSource, bloom, edges, haze, tone};
 use emberkit_files::animation::Container;
 use emberkit_files::extension;
 use emberkit_files::guides::{GuideParams, Guides};
-use emberkit_files::input::{Input, InputParams, Widen};
+use emberkit_files::input::{Input, InputParams, Widen, one_name};
 use emberkit_scene::{Depth, FilmParams, Scene};
 
-use crate::film::{self, Film};
+use crate::film::{self, Film, Timing};
 use crate::flags::{Flags, Prefix, Usage};
 use crate::summary::Summary;
 
@@ -39,7 +39,7 @@ enum Which {
     #[command(after_help = "Examples:
   emberkit fx haze photo.jpg -o hot.webp --preset desert --duration 3 --title title.svg
   emberkit fx haze photo.jpg -o still.png --maps maps.png --time 1 --pointer 1,0.5
-  emberkit fx haze photo.jpg -o sway.webp --depth depth.png --occlusion --parallax 0.03 --duration 4 --animate pointer=-1,0:1,0")]
+  emberkit fx haze photo.jpg -o sway.webp --depth depth.png --occlusion --duration 4 --animate pointer=-1,0:1,0")]
     Haze(WithGlow<haze::Params>),
     /// Make what is bright glow.
     #[command(after_help = "Examples:
@@ -69,8 +69,9 @@ struct WithGlow<P: Parameters> {
 
 #[derive(clap::Args)]
 struct Job<P: Parameters> {
-    /// A picture, a folder of frames, a sheet or an animation.
-    input: PathBuf,
+    /// A picture, a folder of frames, a pattern such as shot_*.png, a sheet or an animation.
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
     /// A .png, .jpg, .tga, .exr, .webp or .gif file, or a folder for frames.
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -132,7 +133,8 @@ impl<P: Parameters> Job<P> {
             let own = preset.technique();
             ensure!(own == plain.name(), Usage(format!("`{preset}` is a preset of `emberkit fx {own}`")));
         }
-        let (gpu, input) = film::beside_adapter(|| Input::open_pictures(&self.input, &self.reading.0, self.widen()));
+        let (gpu, input) =
+            film::beside_adapter(|| Input::open_pictures(&one_name(&self.input)?, &self.reading.0, self.widen()));
         let input = input?;
         let effects = self.chain(plain, &mut extras, &input)?;
         let (name, guides) = (input.name.clone(), Guides::open(extras.guides, Some(&input))?);
@@ -174,7 +176,7 @@ impl<P: Parameters> Job<P> {
             }));
         }
         let mut chain: Vec<Animated<Effect>> = chain.into_iter().map(Animated::from).collect();
-        self.add_keys(&mut chain, input).map_err(|cause| Error::new(Usage(cause)))?;
+        self.add_keys(&mut chain, input)?;
         // Lines are screen values already, and a curve would grey their paper.
         if is_hdr && chain[0].base.name() == "edges" {
             chain.rotate_right(1);
@@ -182,26 +184,26 @@ impl<P: Parameters> Job<P> {
         Ok(chain)
     }
 
-    fn add_keys(&self, chain: &mut [Animated<Effect>], input: &Input) -> Result<(), String> {
+    fn add_keys(&self, chain: &mut [Animated<Effect>], input: &Input) -> Result<(), Usage> {
         let film = &self.film.0;
-        let rate = film.fps.or(input.rate).unwrap_or(emberkit_core::flipbook::DEFAULT_RATE);
-        let frames = film.duration.map_or(input.count() as f64, |seconds| (seconds * rate).round().max(1.0));
-        if frames == 1.0 && !self.animate.is_empty() {
-            return Err("`--animate` on one picture needs `--duration`".into());
+        let Timing { rate, count } = Timing::new(film, &self.output, Some(input))?;
+        if count == 1 && !self.animate.is_empty() {
+            return Err(Usage("`--animate` on one picture needs `--duration`".into()));
         }
         // An animation of a still picture must have something that moves.
         let pulse = match &chain[0].base {
-            _ if !self.animate.is_empty() || input.count() > 1 || frames == 1.0 => None,
+            _ if !self.animate.is_empty() || input.count() > 1 || count == 1 => None,
             Effect::Edges(edges) => Some(format!("sensitivity={}:{}", edges.sensitivity, edges.sensitivity * 0.5)),
             Effect::Bloom(bloom) => Some(format!("intensity={}:{}", bloom.intensity, bloom.intensity * 0.3)),
             _ => None,
         };
         for animation in self.animate.iter().chain(&pulse) {
-            let (flag, values) =
-                animation.split_once('=').ok_or("`--animate` takes a flag and its values, as in blend=1:0.4")?;
+            let (flag, values) = animation
+                .split_once('=')
+                .ok_or(Usage("`--animate` takes a flag and its values, as in blend=1:0.4".into()))?;
             let values: Vec<&str> = values.split(':').collect();
             let key = |at: usize| {
-                (film.time + frames / rate * at as f64 / values.len() as f64, values[at % values.len()].into())
+                (film.time + count as f64 / rate * at as f64 / values.len() as f64, values[at % values.len()].into())
             };
             let track = Track { keys: (0..=values.len()).map(key).collect(), ease: Ease::Smooth, repeat: true };
             let flag = flag.replace('_', "-");
@@ -209,7 +211,7 @@ impl<P: Parameters> Job<P> {
                 Some(name) => (name, chain.iter().position(|effect| effect.base.name() == "bloom").unwrap_or(0)),
                 None => (flag.as_str(), if flag == "exposure" { chain.len() - 1 } else { 0 }),
             };
-            chain[place].animate(name, track).map_err(|error| format!("in `--animate`, {error}"))?;
+            chain[place].animate(name, track).map_err(|error| Usage(format!("in `--animate`, {error}")))?;
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result};
-use emberkit_core::Size;
-use emberkit_core::effects::{Effect, Preset};
+use emberkit_core::effects::Preset;
+use emberkit_core::haze;
 use emberkit_core::shadows::Filter;
 use emberkit_core::skinning::Method;
 use emberkit_export::web::Hero;
@@ -49,8 +49,8 @@ pub fn draw(gpu: &Gpu, folder: &Path) -> Result<Vec<PathBuf>> {
     for (scene, name, change) in pictures {
         let mut script = Script::read(&folder.join(format!("scenes/{scene}.toml")))?;
         change(&mut script);
-        // A software driver takes about a third of a second a frame.
-        script.film.fps = script.film.fps.map(|rate| rate * if gpu.is_software() { 0.5 } else { 2.0 });
+        // The files' own rates are what a software driver can afford.
+        script.film.fps = script.film.fps.map(|rate| rate * if gpu.is_software() { 1.0 } else { 2.0 });
         let (params, output) = (script.film.clone(), folder.join(name));
         Film {
             scene: &render::open(script, Depth::Bytes)?,
@@ -67,13 +67,10 @@ pub fn draw(gpu: &Gpu, folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn living_picture(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (path, mut params) = (
-        folder.join("avenue.jpg"),
-        GuideParams { title: Some(folder.join("scenes/title.svg")), title_width: 0.5, ..GuideParams::default() },
-    );
-    let Effect::Haze(haze) = params.adopt(Preset::Desert, Size::new(1, 1)).remove(0) else {
-        unreachable!("the desert is hazy")
-    };
+    let (path, region) = (folder.join("avenue.jpg"), Preset::Desert.region());
+    let title = Some(folder.join("scenes/title.svg"));
+    let params = GuideParams { title, title_width: 0.5, region: Some(region), ..GuideParams::default() };
+    let haze = haze::Params { horizon: region.y, ..haze::Params::desert() };
     let hero = Hero {
         path: &path,
         photo: image::read(&path, &image::Layer::Beauty)?,

@@ -78,38 +78,44 @@ fn quiet_mesa() {
     }
 }
 
+impl Command {
+    fn run(self) -> anyhow::Result<summary::Summary> {
+        match self {
+            Self::Demo(demo) => demo.run(),
+            Self::Flipbook(bake) => bake.run(),
+            Self::Play(play) => play.run(),
+            #[cfg(feature = "centers")]
+            Self::Skin(skin) => skin.run(),
+            Self::Pose(pose) => pose.run(),
+            #[cfg(feature = "gpu")]
+            Self::Fx(fx) => fx.run(),
+            #[cfg(feature = "gpu")]
+            Self::Render(render) => render.run(),
+            #[cfg(feature = "viewer")]
+            Self::View(view) => view.run(),
+            Self::Export(export) => export.run(),
+            #[cfg(feature = "gpu")]
+            Self::Schema(schema) => schema.run(),
+            #[cfg(feature = "gpu")]
+            Self::Bench(bench) => bench.run(),
+            Self::Completions(completions) => completions.run(Cli::command()),
+        }
+    }
+}
+
 fn main() -> ExitCode {
     quiet_mesa();
     let cli = Cli::parse();
     progress::cancel_on_interrupt();
-    let result = match cli.command {
-        Command::Demo(demo) => demo.run(),
-        Command::Flipbook(bake) => bake.run(),
-        Command::Play(play) => play.run(),
-        #[cfg(feature = "centers")]
-        Command::Skin(skin) => skin.run(),
-        Command::Pose(pose) => pose.run(),
-        #[cfg(feature = "viewer")]
-        Command::View(view) => view.run(),
-        Command::Completions(completions) => return completions.run(Cli::command()),
-        Command::Export(export) => export.run(),
-        #[cfg(feature = "gpu")]
-        Command::Fx(fx) => fx.run(),
-        #[cfg(feature = "gpu")]
-        Command::Render(render) => render.run(),
-        #[cfg(feature = "gpu")]
-        Command::Schema(schema) => schema.run(),
-        #[cfg(feature = "gpu")]
-        Command::Bench(bench) => bench.run(),
-    };
-    match result {
+    match cli.command.run() {
         Ok(summary) => {
+            let text = match &summary.json {
+                serde_json::Value::String(script) => script.clone(),
+                json if cli.json || summary.facts.is_empty() => format!("{json:#}"),
+                _ => summary.to_string(),
+            };
             // The work is done by now, so a closed pipe is no failure.
-            let _ = writeln!(
-                std::io::stdout(),
-                "{}",
-                if cli.json || summary.facts.is_empty() { format!("{:#}", summary.json) } else { summary.to_string() }
-            );
+            let _ = writeln!(std::io::stdout(), "{text}");
             ExitCode::SUCCESS
         }
         Err(_) if progress::is_cancelled() => {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 /// Sheets beyond this side are worth a word about their cost.
 const LARGE_SIDE: usize = 4096;
 
-/// The same facts for people and for scripts.
+/// The same facts for people and for scripts. With no `facts` everyone gets the JSON, and a bare string is printed as it is.
 pub struct Summary {
     pub facts: Vec<(&'static str, String)>,
     pub json: Value,

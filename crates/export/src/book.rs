@@ -79,10 +79,13 @@ impl Book {
     }
 
     /// What the glue's shaders are set to, each under its name in their templates.
-    pub(crate) fn settings(&self) -> [(&'static str, f64); 10] {
+    pub(crate) fn settings(&self) -> [(&'static str, f64); 14] {
         let (book, [columns, rows, keys, _, strength, two_way]) =
             (&self.flipbook, self.flipbook.layout().map(f64::from));
         let [is_loop, is_straight] = [book.looping, book.color.image.alpha == Alpha::Straight].map(f64::from);
+        // The quad that puts a cropped cell where it lay in a source frame one unit high, with y up.
+        let ([u, v], height) = book.framing.map_or(([0.5; 2], 1.0), |framing| (framing.pivot, framing.extent[1]));
+        let width = self.aspect() * height;
         [
             ("columns", columns),
             ("rows", rows),
@@ -94,6 +97,10 @@ impl Book {
             ("gain", book.color.scale.into()),
             ("seconds", book.seconds()),
             ("aspect", self.aspect().into()),
+            ("width", width.into()),
+            ("height", height.into()),
+            ("middle_x", ((0.5 - u) * width).into()),
+            ("middle_y", ((v - 0.5) * height).into()),
         ]
     }
 

@@ -40,6 +40,12 @@ pub enum Problem {
     MixedSizes { found: Size, expected: Size },
     #[error("holds no numbered frames such as smoke_0001.png; give the folder that does, or name a sheet itself")]
     NoFrames,
+    #[error("no image has such a name; check the folder and the wildcard")]
+    NoMatch,
+    #[error(
+        "came with {0} more, and they are not one whole sequence; give one input, choose its frames with `--range`, and quote any space, or any wildcard after a flag"
+    )]
+    SeveralInputs(usize),
     #[error("holds several sequences: {}; name one frame of the one to bake", .0.join(", "))]
     SeveralSequences(Vec<String>),
     #[error("is missing{}; render it, or bake the frames on one side of the gap with `--range`", more_missing(.0))]

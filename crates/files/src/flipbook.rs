@@ -114,9 +114,8 @@ impl Manifest {
         struct Version {
             format: u64,
         }
+        let text = crate::read_text(path)?;
         about(path, || {
-            let bytes = std::fs::read(path)?;
-            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
             let invalid = |error: serde_json::Error| Problem::BadManifest(format!("is not a flipbook.json ({error})"));
             match serde_json::from_str::<Version>(&text).map_err(invalid)?.format {
                 0..=FORMAT => serde_json::from_str::<Self>(&text).map_err(invalid)?.checked(),

@@ -100,11 +100,20 @@ impl Guides {
 
     /// Depth in red and strength in green, for frame `index`. A file for one of them overrides the packed maps.
     pub fn maps(&self, index: usize) -> Result<Option<Picture>, SourceError> {
+        self.maps_over(self.depth(index)?.as_ref(), index)
+    }
+
+    /// The same, for a caller that has the frame's [`Self::depth`] already.
+    pub fn maps_over(
+        &self,
+        depth: Option<&(Raster<f32>, DepthScale)>,
+        index: usize,
+    ) -> Result<Option<Picture>, SourceError> {
         let packed = frame(self.maps.as_ref(), index)?.map(|maps| maps.to_picture());
         let packed = packed.map(|maps| maps.map(|pixel| pixel.with_x(self.facing(pixel.x))));
-        let depth = self.depth(index)?.map(|(depth, scale)| {
+        let depth = depth.map(|(depth, scale)| {
             let nearest = depth.pixels().iter().copied().fold(f32::MAX, f32::min);
-            depth.map(|value| Vec4::splat(if scale == DepthScale::DISTANCE { nearest / value } else { value }))
+            depth.map(|value| Vec4::splat(if *scale == DepthScale::DISTANCE { nearest / value } else { value }))
         });
         // Painted on a clear layer, the mask is in alpha.
         let strength = frame(self.strength.as_ref(), index)?

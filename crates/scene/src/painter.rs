@@ -97,11 +97,16 @@ impl<'a> Painter<'a> {
         let guides = &scene.guides;
         // Half floats, since a sampler interpolates 8 bits too coarsely for a ripple.
         let upload = |picture: Picture| self.upload(&Texels::stored(&picture.into()));
-        let depth =
-            guides.depth(frame)?.map(|(depth, scale)| self.upload(&Texels::exact(&depth)).map(|view| (view, scale)));
+        let depth = guides.depth(frame)?;
+        // Edges read the maps only for their depth. Still guides are kept, for whatever effects come later.
+        let is_idle =
+            guides.change() && depth.is_some() && scene.effects.iter().all(|effect| effect.base.name() != "haze");
+        let maps = if is_idle { None } else { guides.maps_over(depth.as_ref(), frame)? };
         Ok(GuideViews {
-            maps: guides.maps(frame)?.map(upload).transpose()?,
-            depth: depth.transpose()?,
+            maps: maps.map(upload).transpose()?,
+            depth: depth
+                .map(|(depth, scale)| self.upload(&Texels::exact(&depth)).map(|view| (view, scale)))
+                .transpose()?,
             normals: guides.normals(frame)?.map(upload).transpose()?,
         })
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use emberkit_core::effects::{Clock, Effect, Preset};
+use emberkit_core::effects::{Clock, Effect};
 use emberkit_core::flipbook::DEFAULT_RATE;
 use emberkit_core::params::Animated;
 use emberkit_core::{FrameSource, MAX_SIDE, Size, haze, tone};
@@ -64,13 +64,8 @@ impl Scene {
         let (stage, mut effects) = (&script.stage.base, script.effects.clone());
         let has = |name| script.effects.iter().any(|effect| effect.base.name() == name);
         if (!script.emitters.is_empty() || self.guides.title.is_some()) && !has("haze") {
-            let Effect::Haze(desert) = Preset::Desert.effects(Size::new(1, 1)).remove(0) else {
-                unreachable!("the desert is hazy")
-            };
-            effects.insert(
-                0,
-                Effect::Haze(haze::Params { depth_test: true, zoom: 1.0, amplitude: 0.003, ..desert }).into(),
-            );
+            let haze = haze::Params { depth_test: true, zoom: 1.0, amplitude: 0.003, ..haze::Params::desert() };
+            effects.insert(0, Effect::Haze(haze).into());
         }
         let is_hdr = self
             .backdrop

@@ -9,14 +9,16 @@ fn edges_tap(p: EdgesParams, uv: vec2f, size: vec2f) -> vec4f {
     }
     // The sampler would mix light, so mix the sRGB values by hand.
     let place = uv * size - 0.5;
+    // A whole distance needs one texel. With a count that varies, a driver also cannot unroll this into every tap,
+    // which made a software one take seconds to compile it.
+    let first = floor(place + 0.001);
+    let counts = vec2u(floor(place + 0.999) - first) + 1u;
     var sum = vec4f(0.0);
-    for (var at = 0u; at < 4u; at++) {
-        let pixel = floor(place) + vec2f(f32(at & 1u), f32(at >> 1u));
-        let share = 1.0 - abs(pixel - place);
-        if share.x * share.y > 0.001 {
-            let straight = color_unpremultiply(edges_scene((pixel + 0.5) / size));
-            sum += vec4f(color_encode_srgb(straight.rgb), 1.0) * (straight.a * share.x * share.y);
-        }
+    for (var at = 0u; at < counts.x * counts.y; at++) {
+        let pixel = first + vec2f(f32(at & (counts.x - 1u)), f32(at >> (counts.x - 1u)));
+        let share = select(vec2f(1.0), 1.0 - abs(pixel - place), counts > vec2u(1u));
+        let straight = color_unpremultiply(edges_scene((pixel + 0.5) / size));
+        sum += vec4f(color_encode_srgb(straight.rgb), 1.0) * (straight.a * share.x * share.y);
     }
     return sum;
 }

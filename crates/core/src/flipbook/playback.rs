@@ -4,6 +4,7 @@
 //! twice. As in Unity and Unreal, sampling is bilinear and repeating, and nothing keeps it inside a cell.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use rayon::prelude::*;
 
 use super::{Flipbook, Grid, Sheet};
 use crate::{Alpha, Image, Picture, Region, Size, color};
@@ -41,12 +42,13 @@ impl Flipbook {
         let keys = [key, (key + 1) % self.frames];
         let strength = if blend == Blend::Motion { self.strength } else { 0.0 };
         let [from, to] = keys.map(|key| Tile::new(sheet, self.grid, key, strength.abs()));
-        let [from_motion, to_motion] = keys.map(|key| Tile::new(motion, self.grid, key, 0.0));
+        let motion = (strength != 0.0).then(|| keys.map(|key| Tile::new(motion, self.grid, key, 0.0)));
         let (two_way, alpha) = (self.two_way, sheet.alpha);
         let travel = move |stored: Vec2| (stored * 2.0 - 1.0) * Vec2::new(strength, -strength);
         move |uv| {
-            let back = to_motion.sample(uv);
-            let leaving = from.sample(uv - t * travel(from_motion.sample(uv).xy()));
+            let [forth, back] =
+                motion.as_ref().map_or([Vec4::splat(0.5); 2], |[from, to]| [from.sample(uv), to.sample(uv)]);
+            let leaving = from.sample(uv - t * travel(forth.xy()));
             let arriving = to.sample(uv + (1.0 - t) * travel(if two_way { back.zw() } else { back.xy() }));
             let mixed = leaving.lerp(arriving, t) * scale + offset;
             if alpha == Alpha::Straight { color::premultiply(mixed) } else { mixed }
@@ -72,17 +74,28 @@ impl Tile {
         };
         let (left, top) = (wrap(place.left, margin.x, whole.width), wrap(place.top, margin.y, whole.height));
         let mut texels = Picture::filled(size, Vec4::ZERO);
-        for y in 0..size.height {
-            let row = texels.row_mut(y);
+        texels.par_rows_mut().for_each(|(y, row)| {
             let (head, wrapped) = row.split_at_mut(size.width.min(whole.width - left));
             sheet.read_texels(left, (top + y) % whole.height, head);
             wrapped.chunks_mut(whole.width).for_each(|lap| sheet.read_texels(0, (top + y) % whole.height, lap));
-        }
+        });
         Self { texels, cell: Region { origin: place.edges.origin + margin, ..place.edges } }
     }
 
     #[inline(always)]
     fn sample(&self, uv: Vec2) -> Vec4 {
-        self.texels.bilinear(self.cell.origin + uv * self.cell.extent)
+        /// Adding this leaves a number's nearest integer in its mantissa, which is much faster than a cast.
+        const ROUNDER: f32 = 12_582_912.0;
+        // Texel centres lie at halves, so this rounds to the texel before. The margin makes clamping needless.
+        let place = self.cell.origin - 1.0 + uv * self.cell.extent;
+        let rounded = place + ROUNDER;
+        let [x, y] = rounded.to_array().map(|value| (value.to_bits() & 0x3f_ffff) as usize);
+        let (t, width) = (place + 0.5 - (rounded - ROUNDER), self.texels.size().width);
+        let Some([top_left, top_right, .., left, right]) =
+            self.texels.pixels().get(y * width + x..(y + 1) * width + x + 2)
+        else {
+            return Vec4::ZERO;
+        };
+        top_left.lerp(*top_right, t.x).lerp(left.lerp(*right, t.x), t.y)
     }
 }

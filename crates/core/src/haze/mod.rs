@@ -62,6 +62,20 @@ crate::params! {
 }
 
 impl Params {
+    /// Hot air rising from the ground.
+    pub fn desert() -> Self {
+        Self { pattern: Pattern::Turbulence, frequency: 170.0, amplitude: 0.0022, speed: 0.05, ..Self::swaying() }
+    }
+
+    /// Swell.
+    pub fn water() -> Self {
+        Self { pattern: Pattern::Water, frequency: 110.0, amplitude: 0.005, speed: 0.025, ..Self::swaying() }
+    }
+
+    fn swaying() -> Self {
+        Self { parallax: 0.015, focus: 0.3, zoom: 1.02, ..Self::default() }
+    }
+
     /// Each wave's phase in radians. They are reduced here, in double precision, so a month in is as smooth as a second in.
     pub fn phases(&self, clock: Clock) -> Vec4 {
         Vec4::from(

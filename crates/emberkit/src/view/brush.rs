@@ -18,11 +18,13 @@ pub struct Brush {
     value: f32,
     /// In picture heights.
     radius: f32,
+    /// A tint of one version and channel.
+    overlay: Option<((u64, usize), egui::TextureHandle)>,
 }
 
 impl Brush {
     pub fn new(maps: Picture) -> Self {
-        Self { maps: maps.into(), version: 0, channel: None, value: 1.0, radius: 0.08 }
+        Self { maps: maps.into(), version: 0, channel: None, value: 1.0, radius: 0.08, overlay: None }
     }
 
     pub fn settings(&mut self, ui: &mut egui::Ui) {
@@ -52,11 +54,13 @@ impl Brush {
             haze::stroke(Arc::make_mut(&mut self.maps), channel, [from, to], self.radius, value);
             self.version += 1;
         }
-        let tint = [Vec4::new(0.2, 0.6, 1.0, 0.0), Vec4::new(1.0, 0.35, 0.1, 0.0)][channel];
-        let overlay = canvas::texture(ui.ctx(), &self.maps.map(|pixel| quantize(tint.with_w(0.4 * pixel[channel]))));
+        self.overlay.take_if(|(shown, _)| *shown != (self.version, channel));
+        let (_, overlay) = self.overlay.get_or_insert_with(|| {
+            let tint = [Vec4::new(0.2, 0.6, 1.0, 0.0), Vec4::new(1.0, 0.35, 0.1, 0.0)][channel];
+            let tinted = self.maps.map(|pixel| quantize(tint.with_w(0.4 * pixel[channel])));
+            ((self.version, channel), canvas::texture(ui.ctx(), &tinted))
+        });
         ui.painter().image(overlay.id(), place, canvas::WHOLE, egui::Color32::WHITE);
-        // Kept until the frame has been drawn.
-        ui.data_mut(|data| data.insert_temp(canvas.id, overlay));
         if let Some(pointer) = canvas.hover_pos() {
             ui.painter_at(place).circle_stroke(pointer, self.radius * place.height(), (1.0, egui::Color32::WHITE));
         }

@@ -35,7 +35,7 @@ impl Canvas {
     /// Draws the pictures as large as they fit, under their `names`. Returns where, for dragging and painting on.
     pub fn show(&mut self, ui: &mut egui::Ui, names: [&str; 2]) -> Option<egui::Response> {
         let Some(first) = self.textures.first() else {
-            ui.centered_and_justified(egui::Ui::spinner);
+            ui.centered_and_justified(|ui| ui.heading("Drawing"));
             return None;
         };
         let room = ui.available_rect_before_wrap();
@@ -90,7 +90,8 @@ impl Transport {
                     || space;
             ui.add(egui::Slider::new(&mut self.slow, 1.0..=50.0).logarithmic(true).max_decimals(1).suffix("x slower"));
             ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
-            self.is_playing &= !ui.add(egui::Slider::new(&mut self.seconds, 0.0..=length).suffix(" s")).dragged();
+            self.is_playing &=
+                !ui.add(egui::Slider::new(&mut self.seconds, 0.0..=length).max_decimals(2).suffix(" s")).dragged();
         });
         if self.is_playing {
             self.seconds = (self.seconds + f64::from(ui.input(|input| input.stable_dt)) / self.slow) % length;

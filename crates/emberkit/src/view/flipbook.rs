@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 use anyhow::{Error, Result, anyhow};
-use clap::ValueEnum;
 use eframe::egui;
 use emberkit_bake::flipbook::{Sources, bake};
 use emberkit_core::color::{BACKDROPS, over, srgb_encoder};
@@ -15,12 +14,11 @@ use emberkit_core::params::Animated;
 use emberkit_core::{FrameSource, Progress, Size};
 use emberkit_files::Output;
 use emberkit_files::flipbook::{Manifest, Opened};
-use emberkit_files::input::{Input, InputParams};
+use emberkit_files::input::{Input, InputParams, is_pattern};
 
 use super::canvas::{Bytes, Canvas, Transport};
 use super::worker::Worker;
-use super::{Pane, free_name, sliders};
-use crate::export::{Export, Target};
+use super::{Pane, shipping, sliders};
 use crate::progress;
 
 /// What one side of the wipe shows.
@@ -137,7 +135,7 @@ impl FlipbookPane {
     }
 
     pub fn of_book(opened: Opened, context: &egui::Context) -> Self {
-        let mut pane = Self::new(opened.path.parent().unwrap_or(&opened.path), opened.files, None, context);
+        let mut pane = Self::new(&opened.path, opened.files, None, context);
         pane.adopt(opened.book, Format::Png, Some(opened.path));
         pane
     }
@@ -172,19 +170,23 @@ impl FlipbookPane {
 
     fn baking_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
         let Some((_, reading)) = self.source.clone() else { return Ok(None) };
-        let mut status = None;
+        let (mut status, beside) = (None, self.beside()?);
         ui.horizontal(|ui| match &self.baking {
             Some(baking) => {
                 let (is_cancelled, done) = (ui.button("Cancel").clicked(), baking.watch.thousandths.load(Relaxed));
-                ui.add(egui::ProgressBar::new(done as f32 / 1000.0).show_percentage().animate(true));
+                ui.add(egui::ProgressBar::new(done as f32 / 1000.0).show_percentage());
+                // No oftener, since a software driver would take the cores from the bake.
+                ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
                 self.baking.take_if(|_| is_cancelled);
             }
             None if ui.button("Bake").clicked() => self.start_baking(),
             None if ui.button("Copy the command").clicked() => {
-                let start = ["flipbook", &self.path.display().to_string(), "-o", "out"].map(String::from);
-                status = Some(sliders::copy(
+                let folder = shipping::free_name(&beside, "out", "");
+                let start =
+                    ["flipbook".into(), self.path.display().to_string(), "-o".into(), folder.display().to_string()];
+                status = Some(shipping::copy(
                     ui,
-                    [start.into(), sliders::flags("", &Animated::from(reading)), sliders::flags("", &self.params)]
+                    [start.into(), shipping::flags("", &Animated::from(reading)), shipping::flags("", &self.params)]
                         .concat(),
                 ));
             }
@@ -193,11 +195,21 @@ impl FlipbookPane {
         sliders::group(ui, "Baking", true, &mut self.params, &["keep-color"]).map(|()| status)
     }
 
+    /// What the files that it writes are named after, and lie beside.
+    fn beside(&self) -> Result<PathBuf> {
+        Ok(std::path::absolute(match &self.source {
+            Some((input, _)) if is_pattern(&self.path) => self.path.with_file_name(&input.name),
+            Some(_) => self.path.clone(),
+            None => std::path::absolute(&self.path)?.parent().unwrap_or(&self.path).into(),
+        })?)
+    }
+
     /// The flipbook's folder or manifest, which is written first if need be.
     fn save(&mut self) -> Result<PathBuf> {
+        let beside = self.beside()?;
         let shown = self.shown.as_mut().ok_or_else(|| anyhow!("nothing has been baked yet"))?;
         if let (None, Some((input, _))) = (&shown.saved, &self.source) {
-            let folder = free_name(&std::path::absolute(&self.path)?, "flipbook", "");
+            let folder = shipping::free_name(&beside, "flipbook", "");
             let output = Output::new(&folder, &input.files)?;
             Manifest::new(&shown.book, &input.name, shown.format).write(&shown.book, None, &output)?;
             progress::commit(output)?;
@@ -232,15 +244,11 @@ impl Pane for FlipbookPane {
         let (mut saves, mut target) = (false, None);
         ui.horizontal(|ui| {
             saves = self.source.is_some() && ui.button("Save the sheets").clicked();
-            ui.menu_button("Export for", |ui| {
-                target = Target::value_variants().iter().copied().find(|target| ui.button(target.name()).clicked())
-            });
+            target = shipping::choose_target(ui);
         });
         let mut status = self.baking_controls(ui)?;
         if let Some(target) = target {
-            let (saved, folder) = (self.save()?, free_name(&std::path::absolute(&self.path)?, &target.name(), ""));
-            Export::of_flipbook(target, saved, folder.clone()).run()?;
-            status = Some(format!("Exported to {}", folder.display()));
+            status = Some(shipping::export(&target, &self.save()?, &self.beside()?, Vec::new())?);
         } else if saves {
             status = Some(format!("Saved in {}", self.save()?.display()));
         }
@@ -277,11 +285,16 @@ impl Pane for FlipbookPane {
         self.files.clone()
     }
 
-    fn reload(&mut self) -> Result<bool> {
-        let Some((input, reading)) = &mut self.source else { return Ok(false) };
-        *input = Input::open(&self.path, reading)?.into();
-        self.files = input.files.clone();
-        self.start_baking();
-        Ok(true)
+    fn reload(&mut self) -> Result<()> {
+        if let Some((input, reading)) = &mut self.source {
+            *input = Input::open(&self.path, reading)?.into();
+            self.files = input.files.clone();
+            self.start_baking();
+        } else {
+            let opened = Opened::open(&self.path)?;
+            self.files = opened.files;
+            self.adopt(opened.book, Format::Png, Some(opened.path));
+        }
+        Ok(())
     }
 }

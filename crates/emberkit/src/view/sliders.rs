@@ -1,34 +1,30 @@
-//! Controls and command lines, from parameter declarations.
+//! Controls made from parameter declarations.
 
 use anyhow::Result;
 use eframe::egui;
 use emberkit_core::params::{Declaration, Field, Kind};
 use emberkit_scene::script::Section;
 
-/// A folding group with a control for each parameter, other than files and those that are `hidden`.
+/// A folding group with the [`rows`] of `section`.
 pub fn group(ui: &mut egui::Ui, title: &str, is_open: bool, section: &mut dyn Section, hidden: &[&str]) -> Result<()> {
-    let rows = |ui: &mut egui::Ui| {
-        let mut result = Ok(());
-        for (declared, field) in section.keys().into_iter().zip(section.present()) {
-            if field.kind != Kind::File && !hidden.contains(&declared.name.as_str()) {
-                ui.label(declared.name.replace('-', " ")).on_hover_text(&declared.doc);
-                let is_keyed = section.followed(&declared.name).is_some();
-                let changed = ui
-                    .push_id(field.name, |ui| {
-                        ui.horizontal(|ui| if is_keyed { keyed(ui, &field) } else { control(ui, &declared, &field) })
-                            .inner
-                    })
-                    .inner;
-                result = result.and(changed.map_or(Ok(()), |text| section.give(&declared.name, &text)));
-                ui.end_row();
-            }
+    let grid = |ui: &mut egui::Ui| egui::Grid::new("rows").show(ui, |ui| rows(ui, section, hidden)).inner;
+    egui::CollapsingHeader::new(title).default_open(is_open).show(ui, grid).body_returned.unwrap_or(Ok(()))
+}
+
+/// A name and a control for each parameter, other than files and those that are `hidden`.
+pub fn rows(ui: &mut egui::Ui, section: &mut dyn Section, hidden: &[&str]) -> Result<()> {
+    let mut result = Ok(());
+    for (declared, field) in section.keys().into_iter().zip(section.present()) {
+        if field.kind != Kind::File && !hidden.contains(&declared.name.as_str()) {
+            ui.label(declared.name.replace('-', " ")).on_hover_text(&declared.doc);
+            let is_keyed = section.followed(&declared.name).is_some();
+            let add = |ui: &mut egui::Ui| if is_keyed { keyed(ui, &field) } else { control(ui, &declared, &field) };
+            let changed = ui.push_id(field.name, |ui| ui.horizontal(add).inner).inner;
+            result = result.and(changed.map_or(Ok(()), |text| section.give(&declared.name, &text)));
+            ui.end_row();
         }
-        result
-    };
-    let shown = egui::CollapsingHeader::new(title)
-        .default_open(is_open)
-        .show(ui, |ui| egui::Grid::new("rows").show(ui, rows).inner);
-    Ok(shown.body_returned.unwrap_or(Ok(()))?)
+    }
+    Ok(result?)
 }
 
 fn keyed(ui: &mut egui::Ui, field: &Field) -> Option<String> {
@@ -45,9 +41,7 @@ fn control(ui: &mut egui::Ui, declared: &Declaration, field: &Field) -> Option<S
     let joined =
         |numbers: &[f64]| numbers.iter().map(|&number| (number as f32).to_string()).collect::<Vec<_>>().join(",");
     let is_optional = declared.default.is_none() && !matches!(field.kind, Kind::Switch | Kind::Text);
-    if is_optional
-        && ui.checkbox(&mut field.text.is_some(), if field.text.is_some() { "" } else { "automatic" }).changed()
-    {
+    if is_optional && ui.checkbox(&mut field.text.is_none(), "auto").changed() {
         return Some(match field.kind {
             _ if field.text.is_some() => String::new(),
             Kind::Choice(words) => words[0].into(),
@@ -114,23 +108,4 @@ fn text(ui: &mut egui::Ui, declared: &Declaration, field: &Field) -> Option<Stri
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     }
     response.lost_focus().then_some(typed)
-}
-
-/// The flags for what differs from the defaults. Keyframes have none.
-pub fn flags(prefix: &str, section: &dyn Section) -> Vec<String> {
-    let flag = |(declared, field): (Declaration, Field)| {
-        [Some(format!("--{prefix}{}", declared.name)), field.text.filter(|_| field.kind != Kind::Switch)]
-    };
-    section.changed().into_iter().flat_map(flag).flatten().collect()
-}
-
-/// Puts the command on the clipboard, quoted for PowerShell on Windows and for a POSIX shell elsewhere.
-pub fn copy(ui: &egui::Ui, words: impl IntoIterator<Item = String>) -> String {
-    let quote = |word: String| match word.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter)) {
-        true => word,
-        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })),
-    };
-    let command = ["emberkit".into()].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ");
-    ui.ctx().copy_text(command.clone());
-    format!("Copied: {command}")
 }

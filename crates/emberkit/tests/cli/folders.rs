@@ -30,6 +30,24 @@ fn frames_are_ordered_by_number_whatever_the_names() {
 }
 
 #[test]
+fn a_wildcard_means_the_same_whether_or_not_a_shell_expands_it() {
+    let scratch = Scratch::with_smoke();
+    scratch.save_all("in/other_#.png", discs(3).map(|frame| rgba(&frame)));
+    let listed = |numbers: std::ops::RangeInclusive<usize>| {
+        numbers.map(|number| format!("in/smoke_{number}.png")).collect::<Vec<_>>().join(" ")
+    };
+    for name in
+        ["in/smoke_*.png", "in/s*", "in/smoke_####.png", "in/smoke_%04d.png", "in/smoke_$F4.png", &listed(1..=13)]
+    {
+        assert!(is_smoke(&scratch.bake(name)), "{name}");
+    }
+    assert_eq!(scratch.bake("in/smoke_?.png --pass glow=in/smoke_?.png").frames, 9);
+    scratch.refuses("flipbook in/*.exr -o none", 1, &["in/*.exr", "wildcard"]);
+    scratch.refuses("flipbook in/*.png -o none", 1, &["several sequences"]);
+    scratch.refuses(&format!("flipbook {} -o none", listed(2..=5)), 1, &["smoke_2.png", "3 more", "--range"]);
+}
+
+#[test]
 fn stray_files_and_an_earlier_bake_are_passed_over() {
     let scratch = Scratch::with_smoke();
     for stray in ["Thumbs.db", ".DS_Store", "._smoke_1.png", "._smoke_2.png", "notes 1.txt", "old/smoke_99.png"] {

@@ -10,7 +10,7 @@ use emberkit_scene::{FilmParams, script};
 
 use crate::helpers::*;
 
-fn doc(name: &str) -> PathBuf {
+pub fn doc(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
 }
 
@@ -65,40 +65,9 @@ fn the_parameter_reference_follows_the_declarations() {
 }
 
 #[test]
-fn the_demo_and_the_readme_commands_that_follow_it_work() {
-    let scratch = Scratch::new();
-    let accuracy = &scratch.run("demo")["accuracy"];
-    assert!(accuracy["motion_db"].as_f64().unwrap() > accuracy["cross_fade_db"].as_f64().unwrap() + 6.0);
-    assert!(fs::read_to_string(scratch.path("demo/flipbook.html")).unwrap().contains("10 times slower"));
-    let gallery = fs::read_to_string(scratch.path("demo/index.html")).unwrap();
-    let links: Vec<&str> = [" src=\"", "<a href=\""]
-        .iter()
-        .flat_map(|start| gallery.split(start).skip(1))
-        .filter_map(|rest| rest.split('"').next())
-        .collect();
-    assert!(links.len() > 10 && links.iter().all(|link| scratch.path(&format!("demo/{link}")).is_file()), "{links:?}");
-    let readme = fs::read_to_string(doc("README.md")).unwrap();
-    let commands: Vec<&str> = readme
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .flat_map(str::lines)
-        .filter_map(|line| line.split(" #").next()?.trim_end().strip_prefix("emberkit "))
-        .collect();
-    let commands: Vec<&str> = commands.into_iter().filter(|command| !command.contains("hero.glb")).collect();
-    assert!(commands.len() >= 2);
-    for command in commands {
-        scratch.run(command);
-    }
-}
-
-#[test]
-fn the_scene_in_the_manual_is_drawn_and_the_schema_knows_its_keys() {
-    let (scratch, page) = (Scratch::with_smoke(), fs::read_to_string(doc("docs/scenes.md")).unwrap());
+fn the_schema_knows_the_keys_of_the_scene_in_the_manual() {
+    let (scratch, page) = (Scratch::new(), fs::read_to_string(doc("docs/scenes.md")).unwrap());
     let scene = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
-    fs::write(scratch.path("scene.toml"), scene).unwrap();
-    scratch.run("flipbook in -o smoke --frames 4");
-    scratch.run("render scene.toml -o scene.png --size 64x36 --shadow-size 256 --time 1");
     let schema = scratch.run("schema").to_string();
     for (key, _) in scene.lines().filter_map(|line| line.split_once(" = ")) {
         assert!(schema.contains(&format!("\"{key}\":{{")), "{key}");

@@ -56,7 +56,29 @@ fn animations_have_the_frames_and_the_duration_asked_for() {
         assert!(again.frames == 37 && (again.duration.unwrap() - 1.2).abs() < 0.01, "{name}: {:?}", again.duration);
     }
     scratch.run("play book --at 3 --compare -o end.png");
+    scratch.run("play book -o take.2/");
+    assert!(scratch.path("take.2/play_0001.png").is_file());
     assert!(scratch.open("frames/play_0037.png") == scratch.open("end.png"));
+}
+
+#[test]
+#[cfg(feature = "webp")]
+fn each_webp_frame_keeps_its_alpha_and_replaces_the_one_before() {
+    use image::AnimationDecoder;
+    let scratch = Scratch::new();
+    scratch.save_all("in/#.png", discs(5).map(|frame| rgba(&frame)));
+    scratch.run("flipbook in -o book");
+    scratch.run("play book -o frames");
+    scratch.run("play book -o slow.webp");
+    let file = std::io::Cursor::new(fs::read(scratch.path("slow.webp")).unwrap());
+    let frames = image::codecs::webp::WebPDecoder::new(file).unwrap().into_frames().collect_frames().unwrap();
+    assert_eq!(frames.len(), 5);
+    for (number, frame) in (1..).zip(frames) {
+        let wanted = scratch.open(&format!("frames/play_000{number}.png"));
+        let is_alike =
+            |(a, b): (&image::Rgba<u8>, &image::Rgba<u8>)| a[3] == b[3] && (a[3] < 255 || a[1].abs_diff(b[1]) < 16);
+        assert!(frame.buffer().pixels().zip(wanted.pixels()).all(is_alike), "frame {number}");
+    }
 }
 
 #[test]

@@ -157,3 +157,23 @@ fn animations_of_different_things_play_together_and_a_point_light_casts_shadows(
     assert!(count(&from_above(&scratch, "--floor-height -1 --show shadow"), |pixel| pixel[0] < 128) > 800);
     assert_eq!(scratch.run(&format!("render square.gltf -o out.gif {SMALL} --fps 3"))["frames"], 3);
 }
+
+#[test]
+fn damaged_materials_cameras_and_lights_are_drawn_or_refused() {
+    let scratch = Scratch::new();
+    let texture = json!({ "index": 0, "texCoord": 0, "scale": 1, "extensions": { "KHR_texture_transform": { "scale": [2, 2] } } });
+    let finish = json!({ "baseColorFactor": [1, 1, 1, 1], "baseColorTexture": texture, "roughnessFactor": 0.5 });
+    let light = json!({ "type": "spot", "intensity": 5, "range": 20, "spot": { "innerConeAngle": 0.2, "outerConeAngle": 0.6 } });
+    let above = json!({ "translation": [0, 5, 0], "rotation": [-0.7, 0, 0, 0.7], "camera": 0, "extensions": { "KHR_lights_punctual": { "light": 0 } } });
+    let extra = json!({
+        "materials": [{ "pbrMetallicRoughness": finish, "normalTexture": texture, "alphaMode": "MASK", "alphaCutoff": 0.5 }],
+        "textures": [{ "source": 0, "sampler": 0 }], "samplers": [{ "wrapS": 33071, "magFilter": 9728 }],
+        "cameras": [{ "type": "perspective", "perspective": { "yfov": 0.8, "aspectRatio": 1, "znear": 0.1 } }],
+        "extensions": { "KHR_lights_punctual": { "lights": [light] } }, "nodes": [{ "mesh": 0, "scale": [1, 1, 1] }, above],
+    });
+    save_square(&scratch, extra);
+    let command = format!("render square.gltf -o out.png {SMALL}");
+    scratch.harm_json("square.gltf", &[&command], 80);
+    scratch.harm_bytes("square.bin", &[&command], 12);
+    scratch.harm_bytes("paint.png", &[&command], 6);
+}

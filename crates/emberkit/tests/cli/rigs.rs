@@ -10,7 +10,7 @@ use crate::helpers::*;
 
 /// The sample limb as `limb.gltf`, with what real files have: byte weights that do not sum to 1 in two sets, a sparse
 /// morph target, an external image, a moved mesh node, and data that only other tools understand.
-fn rig(change: impl FnOnce(&mut Value)) -> Scratch {
+pub fn rig(change: impl FnOnce(&mut Value)) -> Scratch {
     let (scratch, limb) = (Scratch::new(), limb(17, 8));
     let floats = |values: Vec<f32>| values.into_iter().flat_map(f32::to_le_bytes).collect::<Vec<u8>>();
     let weights = |joint: u32| {
@@ -222,48 +222,14 @@ fn a_broken_model_gets_a_cause_and_no_output() {
 }
 
 #[test]
-fn any_value_in_any_place_is_baked_or_refused() {
-    fn places(value: &Value, at: String) -> Vec<String> {
-        let keys: Vec<String> = value.as_object().map_or_else(
-            || (0..value.as_array().map_or(0, Vec::len)).map(|i| i.to_string()).collect(),
-            |object| object.keys().cloned().collect(),
-        );
-        keys.iter()
-            .flat_map(|key| places(value.pointer(&format!("/{key}")).unwrap(), format!("{at}/{key}")))
-            .chain([at.clone()])
-            .collect()
-    }
-    let values = [
-        json!(null),
-        json!(0),
-        json!(3),
-        json!(-1),
-        json!(1e38),
-        json!(u32::MAX),
-        json!("x"),
-        json!([]),
-        json!([1, 2]),
-        json!({}),
-        json!(true),
-    ];
-    let mut random = Random(1);
-    for _ in 0..300 {
-        let mut change = String::new();
-        let scratch = rig(|json| {
-            let (all, value) = (places(json, String::new()), &values[random.below(values.len())]);
-            let place = &all[random.below(all.len())];
-            *json.pointer_mut(place).unwrap() = value.clone();
-            change = format!("{place} = {value}");
-        });
-        for command in
-            ["skin limb.gltf -o a.glb --carrier texcoord", "pose limb.gltf -o b.glb --method centers --time 1"]
-        {
-            let output = scratch.command(command).output().unwrap();
-            assert!(
-                matches!(output.status.code(), Some(0 | 1)),
-                "{change}: {}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-        }
+fn damaged_models_are_baked_or_refused() {
+    let scratch = rig(|_| {});
+    let commands = ["skin limb.gltf -o a.glb --carrier texcoord", "pose limb.gltf -o b.glb --method centers --time 1"];
+    scratch.harm_json("limb.gltf", &commands, 300);
+    scratch.harm_bytes("limb.bin", &commands, 24);
+    for packing in ["draco", "meshopt"] {
+        let packed = format!("{}/tests/cli/data/tube-{packing}.glb", env!("CARGO_MANIFEST_DIR"));
+        fs::copy(packed, scratch.path("packed.glb")).unwrap();
+        scratch.harm_bytes("packed.glb", &["skin packed.glb -o a.glb"], 60);
     }
 }

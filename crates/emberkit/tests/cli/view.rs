@@ -5,9 +5,12 @@ use std::process::Command;
 use crate::helpers::*;
 
 /// Runs a shell script on a display of its own. `emberkit` is the command, and `await` waits for a condition.
-fn on_display(scratch: &Scratch, script: &str) {
+pub fn on_display(scratch: &Scratch, script: &str) {
+    // Displays that start together can pick the same number.
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
     let prelude = r#"set -e; emberkit() { exec "$EMBERKIT" "$@"; }; trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
-        await() { for _ in $(seq 120); do eval "$1" && return; sleep 0.5; done; echo "never: $1"; exit 1; }
+        await() { for _ in $(seq 60); do eval "$1" && return; sleep 0.5; done; echo "never: $1"; exit 1; }
         click() { xdotool mousemove $1 $2 sleep 0.2 mousedown 1 sleep 0.2 mouseup 1 sleep 0.3; }"#;
     let mut command = Command::new("xvfb-run");
     command.args(["-a", "-s", "-screen 0 1280x760x24", "bash", "-c", &format!("{prelude}\n{script}")]);
@@ -25,7 +28,6 @@ fn on_display(scratch: &Scratch, script: &str) {
     );
 }
 
-/// One test, since displays that start together can pick the same number.
 #[test]
 fn the_window_shows_each_kind_of_file_and_saves_what_was_set() {
     let scratch = Scratch::with_smoke();
@@ -45,19 +47,19 @@ fn the_window_shows_each_kind_of_file_and_saves_what_was_set() {
 
     // The buttons lie at the top of the panel on the right.
     let drag =
-        "xdotool mousemove 300 200 sleep 0.3 mousedown 1 sleep 0.3 mousemove 500 200 sleep 0.3 mouseup 1 sleep 0.3";
+        "xdotool mousemove 300 212 sleep 0.3 mousedown 1 sleep 0.3 mousemove 500 212 sleep 0.3 mouseup 1 sleep 0.3";
     on_display(
         &scratch,
         &format!(
-            "emberkit view photo.png & await 'click 1035 70; {drag}; click 990 11; [ -f photo_maps.png ]'; await '[ -f photo_view.toml ]'"
+            "emberkit view photo.png & await 'click 990 37; [ -f photo_view.toml ]'\nawait 'click 1035 95; {drag}; click 990 37; [ -f photo_maps2.png ]'"
         ),
     );
-    let maps = scratch.open("photo_maps.png");
+    let maps = scratch.open("photo_maps2.png");
     assert!(maps[(42, 12)][1] > 60 && maps[(90, 5)][1] == 0, "the stroke is not in the maps");
     scratch.run("render photo_view.toml -o again.png");
-    let edited = "click 990 11; grep -q 'penumbra = 0.25' ball_view*.toml";
+    let edited = "click 990 37; grep -q 'penumbra = 0.25' ball_view*.toml";
     let script = format!(
-        "emberkit view ball.toml & await '{drag}; click 990 11; grep -qs orbit ball_view*.toml'\nsed -i '1i penumbra = 0.25' ball.toml; await \"{edited}\""
+        "emberkit view ball.toml & await '{drag}; click 990 37; grep -qs orbit ball_view*.toml'\nsed -i '1i penumbra = 0.25' ball.toml; await \"{edited}\""
     );
     on_display(&scratch, &script);
 }

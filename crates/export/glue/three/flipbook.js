@@ -1,9 +1,9 @@
-import { Color, CustomBlending, LinearFilter, OneFactor, OneMinusSrcAlphaFactor, RepeatWrapping, SRGBColorSpace, ShaderMaterial, TextureLoader, Vector2 } from 'three';
+import { Color, CustomBlending, LinearFilter, OneFactor, OneMinusSrcAlphaFactor, PlaneGeometry, RepeatWrapping, SRGBColorSpace, ShaderMaterial, TextureLoader, Vector2 } from 'three';
 import { FLIPBOOK_GLSL } from './generated.js';
 
 /**
  * @typedef {{columns: number, rows: number, keys: number, loop: number, strength: number, two_way: number, straight: number,
- *   gain: number, seconds: number, aspect: number}} Book
+ *   gain: number, seconds: number, aspect: number, width: number, height: number, middle_x: number, middle_y: number}} Book
  */
 
 const vertexShader = /* glsl */ `
@@ -81,6 +81,12 @@ export class FlipbookMaterial extends ShaderMaterial {
   /** @param {number} age */
   set age(age) {
     this.uniforms.age.value = age;
+  }
+
+  /** A quad that shows the effect where it lay in a source frame one unit high, however the bake cropped it. */
+  quad() {
+    const { width, height, middle_x, middle_y } = this.book;
+    return new PlaneGeometry(width, height).translate(middle_x, middle_y, 0);
   }
 
   /** A material with its own age, which shares the sheets. */

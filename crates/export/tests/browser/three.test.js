@@ -41,6 +41,20 @@ test('the flipbook material matches play', async (t) => {
   }
 });
 
+test('the quad puts a cropped flipbook where it lay in the source', async (t) => {
+  makeBook('whole', '--frames 3 --range 0-4');
+  makeBook('cropped', '--frames 3 --range 0-4 --crop');
+  run('export three cropped -o package');
+  run('play whole -o wanted.png --backdrop black --at 1');
+  const show = (isFitted) => drawn(t, [96, 96], async (kit, isFitted) => {
+    const material = await kit.FlipbookMaterial.load('package/assets/puff.json');
+    material.age = 0.5;
+    kit.scene.add(new kit.Mesh(isFitted ? material.quad() : new kit.PlaneGeometry(), material));
+  }, isFitted);
+  assert.ok(difference(await show(true), read('wanted.png')) < 0.3);
+  assert.ok(difference(await show(false), read('wanted.png')) > 10, 'control: a plain quad should not match');
+});
+
 test('a skinned mesh and its shadow match pose', async (t) => {
   makeRig();
   run('export three rig.gltf -o package');

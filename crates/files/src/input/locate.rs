@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use emberkit_core::flipbook::Grid;
 
+use super::pattern::{images_matching, is_pattern};
 use super::sequence::{Sequence, images_in, sequences};
 use super::sheet::{Overview, grid_in_name};
 use crate::error::{FileError, Problem, about};
@@ -55,15 +56,18 @@ pub fn locate_pictures(path: &Path, layer: &Layer, grid: Option<Grid>, widen: Wi
 pub fn split_layer(input: &Path) -> (&Path, Option<&str>) {
     let parts = input.to_str().filter(|_| !input.exists()).and_then(|text| text.rsplit_once(':'));
     parts
-        .filter(|(path, _)| Path::new(path).exists())
+        .filter(|(path, _)| Path::new(path).exists() || is_pattern(path.as_ref()))
         .map_or((input, None), |(path, layer)| (Path::new(path), Some(layer)))
 }
 
 /// `grid` forces a lone image to be a sheet; `usual_grid` is for one whose name gives none.
 pub fn locate(path: &Path, layer: &Layer, grid: Option<Grid>, usual_grid: Option<Grid>) -> Result<Found, FileError> {
-    if about(path, || Ok(path.metadata()?.is_dir()))? {
-        let baked = sheets_listed_in(path);
-        let mut images = images_in(path)?;
+    if is_pattern(path) || about(path, || Ok(path.metadata()?.is_dir()))? {
+        let (folder, mut images) = match path.parent().filter(|_| is_pattern(path)) {
+            Some(folder) => (folder, images_matching(path)?),
+            None => (path, images_in(path)?),
+        };
+        let baked = sheets_listed_in(folder);
         images.retain(|image| !baked.contains(image));
         let mut sequences = sequences(&images);
         if sequences.len() > 1 {

@@ -1,9 +1,10 @@
-//! Frames from whatever a renderer or an asset pack gave: a folder, one frame of a sequence, a sheet or an
+//! Frames from whatever a renderer or an asset pack gave: a folder, a pattern, one frame of a sequence, a sheet or an
 //! animation. `PATH:LAYER` picks a layer of EXR files.
 
 mod alpha;
 mod locate;
 mod params;
+mod pattern;
 mod sequence;
 mod sheet;
 
@@ -18,6 +19,7 @@ use self::alpha::Convention;
 pub use self::locate::Widen;
 use self::locate::{Found, locate, locate_pictures, split_layer};
 pub use self::params::{FrameRange, InputParams};
+pub use self::pattern::{is_pattern, one_name};
 use crate::error::{FileError, Problem};
 use crate::image::{self, Layer};
 
@@ -159,7 +161,7 @@ impl Input {
 
     fn companion_path<'a>(&'a self, input: &'a Path, words: Vec<String>) -> (&'a Path, Layer) {
         let (path, layer) = match split_layer(input) {
-            (_, None) if !input.exists() && image::extension(&self.files[0]) == "exr" => {
+            (_, None) if !input.exists() && !is_pattern(input) && image::extension(&self.files[0]) == "exr" => {
                 (self.path.as_path(), input.to_str())
             }
             parts => parts,

@@ -79,20 +79,21 @@ fn shadow_linear(texel: vec4f, esm: vec3f) -> vec4f {
 }
 
 // A quadratic spline through a mip's texels. Straight lines would show as facets, and would not match the next cascade.
-fn shadow_spline(point: ShadowPoint, layer: u32, level: i32, esm: vec3f) -> vec4f {
+fn shadow_spline(point: ShadowPoint, layer: u32, level: i32, esm: vec3f, share: f32) -> vec4f {
     let last = vec2i((SHADOW_SIDE >> u32(level)) - 1);
     let place = point.place * exp2(-f32(level));
     let t = fract(place);
     let before = 0.5 * (1.0 - t) * (1.0 - t);
     let after = 0.5 * t * t;
     var sum = vec4f(0.0);
-    for (var at = 0; at < 9; at++) {
+    // A software driver runs both sides of every branch, but does leave a loop whose count is not fixed.
+    for (var at = 0; at < select(0, 9, share > 0.0); at++) {
         let offset = vec2i(at % 3, at / 3) - 1;
         let weight = select(select(1.0 - before - after, before, offset < vec2i(0)), after, offset > vec2i(0));
         let texel = textureLoad(shadow_moments, clamp(vec2i(place) + offset, vec2i(0), last), layer, level);
         sum += shadow_linear(texel, esm) * (weight.x * weight.y);
     }
-    return sum;
+    return sum * share;
 }
 
 // The variance that reading a mip adds to the first level's: from halving, and from the spline.
@@ -110,7 +111,7 @@ fn shadow_read(point: ShadowPoint, part: u32, esm: vec3f) -> vec4f {
     }
     let level = clamp(i32(0.5 * log2(2.0 * added + 5.0 / 6.0)), 0, SHADOW_LEVELS - 2);
     let t = saturate((added - shadow_added_variance(level)) / (shadow_added_variance(level + 1) - shadow_added_variance(level)));
-    return mix(shadow_spline(point, layer, level, esm), shadow_spline(point, layer, level + 1, esm), t);
+    return shadow_spline(point, layer, level, esm, 1.0 - t) + shadow_spline(point, layer, level + 1, esm, t);
 }
 
 // The deviation for the gap to the nearest caster. The search narrows to the penumbra that it finds, so that a tall

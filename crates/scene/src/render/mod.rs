@@ -36,9 +36,9 @@ struct Frame {
     background: Vec4,
     backdrop_scale: Vec2,
     ambient: f32,
-    show: u32,
-    /// How many lights there are, how many of them cast shadows, and 1 if the picture will get the sRGB curve.
-    counts: [u32; 4],
+    /// How many lights there are, and how many of them cast shadows.
+    counts: [u32; 2],
+    padding: [u32; 3],
     lamps: [[Vec4; 3]; MAX_LAMPS],
 }
 
@@ -63,7 +63,8 @@ pub struct Rendered {
 pub struct Renderer {
     device: wgpu::Device,
     size: Size,
-    depth: Depth,
+    /// What the shader is specialised for. Dropping what is never used shortens its compilation by a third.
+    constants: String,
     samples: u32,
     layouts: [wgpu::BindGroupLayout; 2],
     sampler: wgpu::Sampler,
@@ -97,7 +98,7 @@ impl Renderer {
         Self {
             device: device.clone(),
             size,
-            depth,
+            constants: constants(world, depth),
             samples,
             sampler: device.create_sampler(&resources::smooth(wgpu::AddressMode::ClampToEdge)),
             meshes: Meshes::new(gpu, &layouts[1], world),
@@ -146,7 +147,8 @@ impl Renderer {
         self.lighting.take_if(|(_, pipelines)| pipelines.config != config);
         let (shadows, pipelines) = self.lighting.get_or_insert_with(|| {
             let shadows = Shadows::new(&self.device, &config);
-            let pipelines = Pipelines::new(&self.device, config, &shadows, &self.layouts, self.samples);
+            let pipelines =
+                Pipelines::new(&self.device, config, &shadows, &self.layouts, &self.constants, self.samples);
             (shadows, pipelines)
         });
         shadows.encode(encoder, &shot.plan, Some(shot.version), |pass, _| {
@@ -253,8 +255,8 @@ impl Renderer {
                 .extend(f32::from(behind as u8)),
             backdrop_scale: covering / covering.max_element(),
             ambient: stage.ambient,
-            show: stage.show as u32,
-            counts: [shot.lamps.len().min(MAX_LAMPS) as u32, casting as u32, u32::from(self.depth == Depth::Bytes), 0],
+            counts: [shot.lamps.len().min(MAX_LAMPS) as u32, casting as u32],
+            padding: [0; 3],
             lamps,
         };
         let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
@@ -265,6 +267,17 @@ impl Renderer {
         ];
         resources::bind(&self.device, &self.layouts[0], bindings)
     }
+}
+
+fn constants(world: &World, depth: Depth) -> String {
+    let textures = world
+        .assets
+        .iter()
+        .flat_map(|asset| &asset.appearance.materials)
+        .flat_map(|material| (0..).zip(material.textures));
+    let slots = textures.fold(0, |slots, (slot, texture)| slots | u32::from(texture.is_some()) << slot);
+    let (show, gets_curve) = (world.script.stage.base.show as u32, depth == Depth::Bytes);
+    format!("const SHOW = {show}u;\nconst GETS_CURVE = {gets_curve};\nconst USED_SLOTS = {slots}u;\n")
 }
 
 /// As the shader's `Lamp`.

@@ -36,9 +36,11 @@ impl Pipelines {
         config: shadows::Config,
         shadows: &Shadows,
         layouts: &[wgpu::BindGroupLayout; 2],
+        constants: &str,
         samples: u32,
     ) -> Self {
         let wgsl = shadows.wgsl()
+            + constants
             + &emberkit_core::color::kernel().wgsl
             + include_str!("shading.wgsl")
             + include_str!("scene.wgsl");

@@ -1,4 +1,6 @@
 
+// The renderer defines SHOW, GETS_CURVE, and USED_SLOTS, which has a bit for each kind of texture that any material has.
+
 struct Lamp {
     position: vec3f,
     // Negative for a sun.
@@ -19,10 +21,8 @@ struct Frame {
     behind: f32,
     backdrop_scale: vec2f,
     ambient: f32,
-    show: u32,
     lamp_count: u32,
     casting_count: u32,
-    gets_curve: u32,
     lamps: array<Lamp, 32>,
 }
 
@@ -121,8 +121,12 @@ fn uv_of(slot: u32, uvs: vec4f) -> vec2f {
     return vec2f(dot(rows[0].xyz, uv), dot(rows[1].xyz, uv));
 }
 
+fn has_map(slot: u32) -> bool {
+    return ((USED_SLOTS >> slot) & 1u) != 0u && material.uvs[slot][1].w != 0.0;
+}
+
 fn read(slot: u32, map: texture_2d<f32>, filtering: sampler, uvs: vec4f) -> vec4f {
-    if material.uvs[slot][1].w == 0.0 {
+    if !has_map(slot) {
         return vec4f(1.0);
     }
     return textureSample(map, filtering, uv_of(slot, uvs));
@@ -155,7 +159,7 @@ fn normal_of(in: Fragment, side: f32, flat: vec3f) -> vec3f {
 }
 
 fn bumped(in: Fragment, normal: vec3f, side: f32, dx: vec3f, dy: vec3f) -> vec3f {
-    if material.uvs[3][1].w == 0.0 {
+    if !has_map(3) {
         return normal;
     }
     let bump = (read(3, normal_map, normal_sampler, in.uvs).xyz * 2.0 - 1.0) * vec3f(vec2f(material.normal_scale), 1.0);
@@ -233,7 +237,7 @@ fn mesh_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @locati
     var first_visibility = 1.0;
     for (var at = 0u; at < frame.lamp_count; at++) {
         let reach = reach_of(frame.lamps[at], in.position);
-        let facing = dot(select(normal, flat, frame.show == SHOW_SHADOW), reach.xyz);
+        let facing = dot(select(normal, flat, SHOW == SHOW_SHADOW), reach.xyz);
         var visibility = f32(facing > 0.0 && reach.w > 0.0);
         if visibility > 0.0 && at < frame.casting_count {
             visibility = shadow_visibility_at(at, in.position, dx, dy);
@@ -244,9 +248,9 @@ fn mesh_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @locati
         first_visibility = select(first_visibility, visibility, at == 0u);
     }
 
-    if frame.show == SHOW_SHADOW {
+    if SHOW == SHOW_SHADOW {
         // Undoes the curve that the picture is about to get.
-        return vec4f(select(vec3f(first_visibility), color_decode_srgb(vec3f(first_visibility)), frame.gets_curve > 0u), 1.0);
+        return vec4f(select(vec3f(first_visibility), color_decode_srgb(vec3f(first_visibility)), GETS_CURVE), 1.0);
     }
     light = select(light, color.rgb, material.is_unlit > 0.0);
     var alpha = select(1.0, color.a, material.blends > 0.0);
@@ -256,7 +260,7 @@ fn mesh_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @locati
         }
         alpha = 1.0 - smoothstep(0.25, 1.0, length(in.position.xz - frame.camera[3].xz) / frame.horizon);
     }
-    if frame.show == SHOW_CASCADES {
+    if SHOW == SHOW_CASCADES {
         light *= cascade_tint(in.position);
     }
     return vec4f(min(light, vec3f(6e4)), 1.0) * alpha;
@@ -275,7 +279,7 @@ fn sky_vertex(@builtin(vertex_index) at: u32) -> SkyFragment {
 
 @fragment
 fn sky_fragment(in: SkyFragment) -> @location(0) vec4f {
-    if frame.show == SHOW_SHADOW {
+    if SHOW == SHOW_SHADOW {
         return vec4f(1.0);
     }
     if frame.behind >= BEHIND_BACKDROP {

@@ -1,25 +1,27 @@
 //! Shows a picture with its effects, a model, or a scene file.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+mod saving;
+mod stages;
 
-use anyhow::{Error, Result, anyhow, ensure};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
 use eframe::egui;
-use emberkit_core::effects::{Clock, Effect, Preset};
+use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::params::Animated;
 use emberkit_core::shadows::Filter;
 use emberkit_core::skinning::Method;
-use emberkit_core::{FrameSource, Picture, Samples, Size, Vec2, haze, resample};
+use emberkit_core::{FrameSource, Size, Vec2, haze, resample};
 use emberkit_files::input::Input;
-use emberkit_files::{Output, extension};
-use emberkit_scene::script::{Script, Section};
-use emberkit_scene::{Depth, Gpu, Moment, Painter, Scene};
+use emberkit_scene::Gpu;
+use emberkit_scene::script::Script;
 
+use self::stages::{Drawn, Request, Stages};
 use super::brush::Brush;
-use super::canvas::{Bytes, Canvas, Transport};
+use super::canvas::{Canvas, Transport};
 use super::worker::Worker;
-use super::{Pane, free_name, sliders};
-use crate::{progress, render};
+use super::{Pane, sliders};
+use crate::render;
 
 /// A larger picture is previewed at this size. What is saved keeps its own.
 const PREVIEW_SIDE: usize = 1280;
@@ -35,70 +37,16 @@ enum Rival {
     Skinning(Method),
 }
 
-#[derive(Clone)]
-struct Request {
-    scripts: Vec<Script>,
-    seconds: f64,
-    /// Painted maps, with their version.
-    maps: Option<(u64, Arc<Picture>)>,
-    /// Counts changes to the files.
-    generation: u64,
-}
-
-impl PartialEq for Request {
-    fn eq(&self, other: &Self) -> bool {
-        let light = |request: &Self| (request.seconds, request.maps.as_ref().map(|maps| maps.0), request.generation);
-        light(self) == light(other) && self.scripts == other.scripts
-    }
-}
-
-#[derive(Default)]
-struct Drawn {
-    pictures: Vec<Bytes>,
-    files: Vec<PathBuf>,
-    length: f64,
-    moves: bool,
-}
-
-/// The scenes that the worker has open, one for each side.
-struct Stages<'a> {
-    gpu: &'a Gpu,
-    open: [Option<(Script, u64, Scene, Painter<'a>)>; 2],
-}
-
-impl Stages<'_> {
-    fn draw(&mut self, request: Request) -> Result<Drawn> {
-        let mut drawn = Drawn::default();
-        for (slot, script) in self.open.iter_mut().rev().zip(request.scripts.into_iter().rev()) {
-            slot.take_if(|(old, generation, ..)| !script.opens_like(old) || *generation != request.generation);
-            let (.., scene, painter) = match slot {
-                Some(open) => open,
-                None => {
-                    let scene = render::open(script.clone(), Depth::Bytes)?;
-                    let painter = Painter::new(self.gpu, &scene, Depth::Bytes).map_err(Error::from_boxed)?;
-                    slot.insert((script.clone(), request.generation, scene, painter))
-                }
-            };
-            scene.rewrite(script, Depth::Bytes);
-            request.maps.as_ref().map_or(Ok(()), |(_, maps)| painter.set_maps(maps))?;
-            let moment = Moment { clock: Clock::at(request.seconds), frame: scene.frame_at(request.seconds) };
-            if let Samples::Bytes(picture) = painter.draw(scene, moment).map_err(Error::from_boxed)?.samples {
-                drawn.pictures.insert(0, picture);
-            }
-            (drawn.files, drawn.length) =
-                (scene.files().cloned().collect(), scene.world.as_ref().map_or(0.0, |world| world.length()));
-            drawn.moves |= scene.moves();
-        }
-        Ok(drawn)
-    }
-}
-
 pub struct ScenePane {
     path: PathBuf,
     script: Script,
+    /// The script as it was read, before any slider moved.
+    original: Script,
     preview: Option<Size>,
     /// For a picture.
     brush: Option<Brush>,
+    /// The version of the painted maps that was last saved, and where.
+    saved_maps: Option<(u64, PathBuf)>,
     rival: usize,
     generation: u64,
     /// Where the mouse moves the parallax to.
@@ -113,7 +61,7 @@ impl ScenePane {
     fn new(path: &Path, script: Script, preview: Option<Size>, brush: Option<Brush>, context: &egui::Context) -> Self {
         let worker = Worker::new(context, |serve| match Gpu::new() {
             Ok(gpu) => {
-                let mut stages = Stages { gpu: &gpu, open: [None, None] };
+                let mut stages = Stages::new(&gpu);
                 serve(&mut |request| stages.draw(request));
             }
             Err(error) => serve(&mut |_| Err(anyhow!("{error}"))),
@@ -121,9 +69,11 @@ impl ScenePane {
         let (last, canvas, transport) = Default::default();
         Self {
             path: path.into(),
+            original: script.clone(),
             script,
             preview,
             brush,
+            saved_maps: None,
             rival: 0,
             generation: 0,
             pointer: Vec2::ZERO,
@@ -178,57 +128,6 @@ impl ScenePane {
             maps,
             generation: self.generation,
         }
-    }
-
-    /// Writes the painted maps beside the picture, and returns a script that names them.
-    fn with_saved_maps(&self) -> Result<Script> {
-        let mut script = self.script.clone();
-        if let Some(brush) = self.brush.as_ref().filter(|brush| brush.version > 0) {
-            let path = script.guides.maps.insert(free_name(&self.path, "maps", ".png"));
-            write(path, &emberkit_export::web::maps_png((*brush.maps).clone())?)?;
-        }
-        Ok(script)
-    }
-
-    fn save(&self) -> Result<PathBuf> {
-        let path = free_name(&self.path, "view", ".toml");
-        write(&path, self.with_saved_maps()?.to_toml(&path).as_bytes()).map(|()| path)
-    }
-
-    /// The command that draws this picture. What flags cannot say is saved as a scene first.
-    fn command(&self) -> Result<Vec<String>> {
-        let words = |words: &[&str], path: &Path| {
-            words
-                .iter()
-                .map(ToString::to_string)
-                .chain([path.display().to_string(), "-o".into(), "out.png".into()])
-                .collect::<Vec<_>>()
-        };
-        let mut script = self.script.clone();
-        let is_bare_model = extension(&self.path) != "toml"
-            && script.models.len() == 1
-            && script.effects.is_empty()
-            && script.models[0].changed().len() == 1;
-        let mut command = match script.effects.as_slice() {
-            [effect] if self.brush.is_some() && effect.base.name() == "haze" => [
-                words(&["fx", "haze"], &self.path),
-                sliders::flags("", effect),
-                sliders::flags("", &self.with_saved_maps()?.guides),
-            ]
-            .concat(),
-            _ if is_bare_model => {
-                let top: Vec<_> = script.top().into_iter().flat_map(|section| sliders::flags("", section)).collect();
-                let tables = script
-                    .tables()
-                    .into_iter()
-                    .filter(|(name, _)| *name != "model")
-                    .flat_map(|(name, section)| sliders::flags(&format!("{name}-"), section));
-                [words(&["render"], &self.path), top, tables.collect()].concat()
-            }
-            _ => words(&["render"], &self.save()?),
-        };
-        command.extend(["--time".into(), format!("{:.3}", self.transport.seconds)]);
-        Ok(command)
     }
 
     fn effect_controls(&mut self, ui: &mut egui::Ui) -> Result<()> {
@@ -286,17 +185,9 @@ impl ScenePane {
     }
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    ensure!(!path.exists(), "{}: exists already", path.display());
-    let (output, name) = Output::for_file(path, [])?;
-    output.write(name, bytes)?;
-    progress::commit(output).map(drop)
-}
-
 impl Pane for ScenePane {
     fn settings(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
-        let [saves, copies] =
-            ui.horizontal(|ui| ["Save as a scene", "Copy the command"].map(|name| ui.button(name).clicked())).inner;
+        let status = ui.horizontal(|ui| self.saving_controls(ui)).inner;
         let rivals = self.rivals();
         egui::ComboBox::from_label("to compare with").width(180.0).show_index(
             ui,
@@ -310,12 +201,7 @@ impl Pane for ScenePane {
             None => self.world_controls(ui)?,
         }
         ui.separator();
-        self.effect_controls(ui)?;
-        Ok(match (saves, copies) {
-            (true, _) => Some(format!("Saved {}", self.save()?.display())),
-            (_, true) => Some(sliders::copy(ui, self.command()?)),
-            _ => None,
-        })
+        self.effect_controls(ui).and(status)
     }
 
     fn picture(&mut self, ui: &mut egui::Ui) -> Result<bool> {
@@ -349,8 +235,15 @@ impl Pane for ScenePane {
         self.last.files.clone()
     }
 
-    fn reload(&mut self) -> Result<bool> {
+    fn reload(&mut self) -> Result<()> {
         self.generation += 1;
-        Ok(extension(&self.path) != "toml")
+        if self.brush.is_none() {
+            let script = render::script_of(&self.path)?;
+            if script != self.original {
+                (self.script, self.original) = (script.clone(), script);
+                self.rival = self.rival.min(self.rivals().len() - 1);
+            }
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,9 @@
 //! Writing animations: numbered frames, APNG, GIF or WebP.
 
-use std::io::Write;
+#[cfg(feature = "webp")]
+mod webp;
+
+use std::io::{Seek, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -24,10 +27,10 @@ pub enum Container {
 }
 
 impl Container {
-    /// The container for `path`, by its extension. A path with none is a folder of frames.
+    /// The container for `path`, by its extension. A path with none, or that ends in a slash, is a folder of frames.
     pub fn of(path: &Path) -> Result<Self, FileError> {
         match image::extension(path).as_str() {
-            _ if path.is_dir() => Ok(Self::Frames),
+            _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => Ok(Self::Frames),
             "" => Ok(Self::Frames),
             "png" | "apng" => Ok(Self::Apng),
             "gif" => Ok(Self::Gif),
@@ -161,24 +164,18 @@ impl Animation<'_> {
     }
 
     #[cfg(feature = "webp")]
-    fn write_webp(&self, mut file: impl Write, failure: &mut Option<SourceError>) -> Result<(), Problem> {
-        use webp_animation::{Encoder, EncoderOptions, EncodingConfig, EncodingType, LossyEncodingConfig};
-        // Trying filters on alpha would double the time.
-        let lossy = EncodingType::Lossy(LossyEncodingConfig { alpha_filtering: 0, ..Default::default() });
-        let config = EncodingConfig { encoding_type: lossy, ..EncodingConfig::new_lossy(92.0) };
-        // Every frame a key frame: otherwise each is encoded twice, and small changes are dropped, which shows in slow motion.
-        let options = EncoderOptions { encoding_config: Some(config), kmin: 0, kmax: 1, ..Default::default() };
-        let mut encoder = Encoder::new_with_options((self.size.width as u32, self.size.height as u32), options)
-            .map_err(Problem::write)?;
-        let millisecond =
-            |index| i32::try_from(self.start(index, 1000.0)).map_err(|_| Problem::write("it is too long for WebP"));
-        let add = |index, frame: Vec<u8>| encoder.add_frame(&frame, millisecond(index)?).map_err(Problem::write);
-        self.stream(|_, frame| frame.to_vec(), add, failure)?;
-        file.write_all(&encoder.finalize(millisecond(self.count)?).map_err(Problem::write)?).map_err(Problem::write)
+    fn write_webp(&self, mut file: impl Write + Seek, failure: &mut Option<SourceError>) -> Result<(), Problem> {
+        let encode = |_, frame: &[u8]| webp::still(self.size, frame);
+        if self.count == 1 {
+            return self.stream(encode, |_, still| file.write_all(&still?).map_err(Problem::write), failure);
+        }
+        let mut joiner = webp::Joiner::new(file, self.size)?;
+        self.stream(encode, |index, still| joiner.add(&still?, self.delay(index, 1000.0)), failure)?;
+        joiner.finish()
     }
 
     #[cfg(not(feature = "webp"))]
-    fn write_webp(&self, _file: impl Write, _failure: &mut Option<SourceError>) -> Result<(), Problem> {
+    fn write_webp(&self, _file: impl Write + Seek, _failure: &mut Option<SourceError>) -> Result<(), Problem> {
         Err(Problem::write("this build has no WebP encoder"))
     }
 }

@@ -1,0 +1,80 @@
+//! A scene pane's settings as a scene file, a command line or an export.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use eframe::egui;
+use emberkit_core::effects::Effect;
+use emberkit_core::params::Animated;
+use emberkit_files::extension;
+use emberkit_scene::script::{Script, Section};
+
+use super::ScenePane;
+use crate::view::shipping::{self, flags, free_name};
+
+impl ScenePane {
+    pub(super) fn saving_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
+        let [saves, copies] = ["Save as a scene", "Copy the command"].map(|name| ui.button(name).clicked());
+        let haze = self.lone_haze().map(|haze| flags("", haze));
+        Ok(match haze.and_then(|haze| Some((shipping::choose_target(ui)?, haze))) {
+            Some((target, haze)) => {
+                let maps = flags("", &self.with_saved_maps()?.guides);
+                Some(shipping::export(&target, &self.path, &self.path, [haze, maps].concat())?)
+            }
+            None if saves => Some(format!("Saved {}", self.save()?.display())),
+            None if copies => Some(shipping::copy(ui, self.command()?)),
+            None => None,
+        })
+    }
+
+    /// A picture's haze, if that is all that it has.
+    fn lone_haze(&self) -> Option<&Animated<Effect>> {
+        match self.script.effects.as_slice() {
+            [effect] if self.brush.is_some() && effect.base.name() == "haze" => Some(effect),
+            _ => None,
+        }
+    }
+
+    /// The script, with the painted maps as a file beside the picture.
+    fn with_saved_maps(&mut self) -> Result<Script> {
+        let mut script = self.script.clone();
+        if let Some(brush) = &self.brush {
+            if self.saved_maps.as_ref().is_none_or(|(version, path)| *version != brush.version || !path.is_file()) {
+                let path = free_name(&self.path, "maps", ".png");
+                shipping::write(&path, &emberkit_export::web::maps_png((*brush.maps).clone())?)?;
+                self.saved_maps = Some((brush.version, path));
+            }
+            (script.guides.maps, script.guides.region) = (self.saved_maps.clone().map(|(_, path)| path), None);
+        }
+        Ok(script)
+    }
+
+    fn save(&mut self) -> Result<PathBuf> {
+        let path = free_name(&self.path, "view", ".toml");
+        shipping::write(&path, self.with_saved_maps()?.to_toml(&path).as_bytes()).map(|()| path)
+    }
+
+    /// The command that draws this picture. What flags cannot say is saved as a scene first.
+    fn command(&mut self) -> Result<Vec<String>> {
+        let start = |words: &str, path: &Path| {
+            words.split(' ').map(String::from).chain([path.display().to_string()]).collect::<Vec<_>>()
+        };
+        let mut script = self.script.clone();
+        let is_bare_model = extension(&self.path) != "toml"
+            && script.effects.is_empty()
+            && matches!(script.models.as_slice(), [model] if model.changed().len() == 1);
+        let mut command = match self.lone_haze().map(|haze| flags("", haze)) {
+            Some(haze) => [start("fx haze", &self.path), haze, flags("", &self.with_saved_maps()?.guides)].concat(),
+            None if is_bare_model => {
+                let top = script.top().into_iter().flat_map(|section| flags("", section)).collect();
+                let tables = script.tables().into_iter().filter(|(name, _)| *name != "model");
+                let tables = tables.flat_map(|(name, section)| flags(&format!("{name}-"), section)).collect();
+                [start("render", &self.path), top, tables].concat()
+            }
+            None => start("render", &self.save()?),
+        };
+        let picture = free_name(&self.path, "out", ".png").display().to_string();
+        command.extend(["--time".into(), format!("{:.3}", self.transport.seconds), "-o".into(), picture]);
+        Ok(command)
+    }
+}

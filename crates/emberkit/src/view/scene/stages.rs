@@ -1,0 +1,89 @@
+//! The worker's side of a scene pane: keeps scenes open on a GPU, and draws them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Error, Result};
+use emberkit_core::effects::Clock;
+use emberkit_core::{Picture, Samples};
+use emberkit_scene::script::Script;
+use emberkit_scene::{Depth, Gpu, Moment, Painter, Scene};
+
+use crate::render;
+use crate::view::canvas::Bytes;
+
+#[derive(Clone)]
+pub struct Request {
+    /// One for each side of the wipe.
+    pub scripts: Vec<Script>,
+    pub seconds: f64,
+    /// Painted maps, with their version.
+    pub maps: Option<(u64, Arc<Picture>)>,
+    /// Counts changes to the files.
+    pub generation: u64,
+}
+
+impl PartialEq for Request {
+    fn eq(&self, other: &Self) -> bool {
+        let light = |request: &Self| (request.seconds, request.maps.as_ref().map(|maps| maps.0), request.generation);
+        light(self) == light(other) && self.scripts == other.scripts
+    }
+}
+
+#[derive(Default)]
+pub struct Drawn {
+    pub pictures: Vec<Bytes>,
+    pub files: Vec<PathBuf>,
+    pub length: f64,
+    pub moves: bool,
+}
+
+struct Stage<'a> {
+    /// What it was opened with.
+    script: Script,
+    generation: u64,
+    scene: Scene,
+    painter: Painter<'a>,
+    /// The version of the painted maps that the painter has.
+    maps: Option<u64>,
+}
+
+pub struct Stages<'a> {
+    gpu: &'a Gpu,
+    sides: [Option<Stage<'a>>; 2],
+}
+
+impl<'a> Stages<'a> {
+    pub fn new(gpu: &'a Gpu) -> Self {
+        Self { gpu, sides: [None, None] }
+    }
+
+    pub fn draw(&mut self, Request { scripts, seconds, maps, generation }: Request) -> Result<Drawn> {
+        let mut drawn = Drawn::default();
+        // From the right, which keeps its stage when a left side comes or goes.
+        for (side, script) in self.sides.iter_mut().rev().zip(scripts.into_iter().rev()) {
+            side.take_if(|stage| !script.opens_like(&stage.script) || stage.generation != generation);
+            let Stage { scene, painter, maps: uploaded, .. } = match side {
+                Some(stage) => stage,
+                None => {
+                    let scene = render::open(script.clone(), Depth::Bytes)?;
+                    let painter = Painter::new(self.gpu, &scene, Depth::Bytes).map_err(Error::from_boxed)?;
+                    side.insert(Stage { script: script.clone(), generation, scene, painter, maps: None })
+                }
+            };
+            scene.rewrite(script, Depth::Bytes);
+            if let Some((version, maps)) = maps.as_ref().filter(|(version, _)| Some(*version) != *uploaded) {
+                painter.set_maps(maps)?;
+                *uploaded = Some(*version);
+            }
+            let moment = Moment { clock: Clock::at(seconds), frame: scene.frame_at(seconds) };
+            if let Samples::Bytes(picture) = painter.draw(scene, moment).map_err(Error::from_boxed)?.samples {
+                drawn.pictures.insert(0, picture);
+            }
+            drawn.files = scene.files().cloned().collect();
+            drawn.length = scene.world.as_ref().map_or(0.0, |world| world.length());
+            drawn.moves |= scene.moves();
+        }
+        Ok(drawn)
+    }
+}
