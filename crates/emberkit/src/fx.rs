@@ -39,7 +39,7 @@ enum Which {
     #[command(after_help = "Examples:
   emberkit fx haze photo.jpg -o hot.webp --preset desert --duration 3 --title title.svg
   emberkit fx haze photo.jpg -o still.png --maps maps.png --time 1 --pointer 1,0.5
-  emberkit fx haze photo.jpg -o sway.webp --depth depth.png --occlusion --duration 4 --animate pointer=-1,0:1,0")]
+  emberkit fx haze photo.jpg -o sway.webp --depth depth.png --duration 4 --animate pointer=-1,0:1,0")]
     Haze(WithGlow<haze::Params>),
     /// Make what is bright glow.
     #[command(after_help = "Examples:
