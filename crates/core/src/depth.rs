@@ -11,6 +11,11 @@ pub struct DepthScale {
     pub extent: f32,
 }
 
+/// The sign of z in front of the camera. An orthographic matrix does not show its handedness, and is taken to be right-handed.
+pub(crate) fn looks_along(projection: Mat4) -> f32 {
+    if projection.z_axis.w > 0.0 { 1.0 } else { -1.0 }
+}
+
 impl DepthScale {
     /// A renderer's depth pass, which holds the distance itself.
     pub const DISTANCE: Self = Self { fraction: Vec4::new(1.0, 0.0, 0.0, 1.0), extent: 0.0 };
@@ -21,8 +26,7 @@ impl DepthScale {
     /// A depth buffer drawn with `projection`: standard or reversed, finite or infinite, perspective or orthographic.
     pub fn of_projection(projection: Mat4) -> Self {
         let (z, w) = (projection.z_axis, projection.w_axis);
-        // An orthographic matrix does not show its handedness. The right-handed one looks along -z.
-        let forward = if z.w > 0.0 { 1.0 } else { -1.0 };
+        let forward = looks_along(projection);
         let extent = if z.w == 0.0 { 2.0 / projection.y_axis.y.abs() } else { 0.0 };
         Self { fraction: Vec4::new(-w.w * forward, w.z * forward, z.w, -z.z), extent }
     }

@@ -7,11 +7,14 @@ use crate::{Size, bloom, edges, haze, tone};
 
 /// One screen effect with its parameters.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "each module says what its effect is")]
 pub enum Effect {
+    /// Ripples, parallax and a title.
     Haze(haze::Params),
+    /// Lines where the picture changes.
     Edges(edges::Params),
+    /// Glow around what is bright.
     Bloom(bloom::Params),
+    /// Light into screen values.
     Tone(tone::Params),
 }
 

@@ -8,7 +8,7 @@ use emberkit_core::params::{Parameters, Value};
 use emberkit_core::{FrameSource, Size, haze};
 use emberkit_export::{Book, Contents, Folder, godot, safe_name, three, unity, unreal, web, wgsl};
 use emberkit_files::flipbook::Opened;
-use emberkit_files::guides::{GuideParams, Guides};
+use emberkit_files::guides::{GuideParams, Guides, maps_png};
 use emberkit_files::input::{Input, InputParams, Widen};
 use emberkit_files::{Output, extension};
 use serde_json::json;
@@ -38,6 +38,20 @@ pub enum Target {
     Unreal,
     /// The kernels in WGSL, with glue for Bevy.
     Wgsl,
+}
+
+impl Target {
+    /// The file to open first, and the folder for the assets of what is called `name`.
+    fn layout(self, name: &str) -> (&'static str, String) {
+        match self {
+            Self::Web => ("index.html", String::new()),
+            Self::Three => ("README.md", "assets".into()),
+            Self::Godot => ("emberkit/README.md", format!("emberkit/assets/{name}")),
+            Self::Unity => ("Emberkit/README.md", format!("Emberkit/Assets/{name}")),
+            Self::Unreal => ("README.md", format!("Assets/{name}")),
+            Self::Wgsl => ("README.md", "bevy/assets/emberkit".into()),
+        }
+    }
 }
 
 /// Write what a web page or an engine needs: shaders, materials, import settings, and a few lines on how.
@@ -77,7 +91,12 @@ impl Export {
         ensure!(is_photo || self.guides.1.is_empty(), Usage(format!("`--{}` goes with a photo", self.guides.1[0].0)));
         let heading =
             self.guides.0.title.take_if(|title| extension(title) != "svg").map(|title| title.display().to_string());
-        let mut contents = self.contents(is_photo)?;
+        let name = safe_name(&self.file.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy());
+        let (readme, assets) = self.target.layout(&name);
+        let has_values = !matches!(self.target, Target::Web | Target::Wgsl);
+        let values = has_values.then(|| readme.replace("README.md", "emberkit_values.json"));
+        let earlier = values.as_ref().map(|values| Contents::with_values_in(&self.output.join(values))).transpose()?;
+        let mut contents = self.contents(earlier.unwrap_or_default(), is_photo)?;
         let mut inputs: Vec<PathBuf> = self.file.iter().chain(&self.font).cloned().collect();
         let mut maps = None;
         let page = match subject {
@@ -111,20 +130,20 @@ impl Export {
             }
             Subject::Nothing | Subject::Model => None,
         };
-        let name = safe_name(&self.file.as_deref().and_then(Path::file_stem).unwrap_or_default().to_string_lossy());
-        let (mut folder, assets, readme) = match (self.target, page) {
-            (_, Some(page)) => (page, String::new(), "index.html"),
+        let mut folder = match (self.target, page) {
+            (_, Some(page)) => page,
             (Target::Web, None) => {
                 bail!(Usage("a page shows a photo or a flipbook; for a model, use `emberkit export three`".into()))
             }
-            (Target::Three, _) => (three::folder(&contents)?, "assets".into(), "README.md"),
-            (Target::Godot, _) => (godot::folder(&contents)?, format!("emberkit/assets/{name}"), "emberkit/README.md"),
-            (Target::Unity, _) => (unity::folder(&contents)?, format!("Emberkit/Assets/{name}"), "Emberkit/README.md"),
-            (Target::Unreal, _) => (unreal::folder(&contents)?, format!("Assets/{name}"), "README.md"),
-            (Target::Wgsl, _) => (wgsl::folder(&contents)?, "bevy/assets/emberkit".into(), "README.md"),
+            (Target::Three, _) => three::folder(&contents)?,
+            (Target::Godot, _) => godot::folder(&contents)?,
+            (Target::Unity, _) => unity::folder(&contents)?,
+            (Target::Unreal, _) => unreal::folder(&contents)?,
+            (Target::Wgsl, _) => wgsl::folder(&contents)?,
         };
+        folder.0.extend(values.map(|values| (values, contents.values().into())));
         if let Some(maps) = maps {
-            self.add_maps(&mut folder, format!("{assets}/{name}_maps.png"), web::maps_png(maps)?);
+            self.add_maps(&mut folder, format!("{assets}/{name}_maps.png"), maps_png(maps)?);
         }
         let output = Output::new(&self.output, &inputs)?;
         spare_users_files(&folder, &output, readme)?;
@@ -148,8 +167,12 @@ impl Export {
         })
     }
 
-    fn contents(&mut self, is_photo: bool) -> Result<Contents> {
-        let (guides, mut contents) = (&mut self.guides.0, Contents::default());
+    /// `contents`, with the values of each technique that this export sets.
+    fn contents(&mut self, mut contents: Contents, is_photo: bool) -> Result<Contents> {
+        if is_photo || !self.haze.1.is_empty() {
+            contents.haze = haze::Params::default();
+        }
+        let guides = &mut self.guides.0;
         let is_bare = is_photo && guides.maps.is_none() && guides.strength.is_none();
         match self
             .preset

@@ -1,6 +1,6 @@
 //! A flipbook in the forms that every engine imports.
 
-use emberkit_core::flipbook::{Flipbook, Sheet};
+use emberkit_core::flipbook::{Flipbook, Framing, Sheet};
 use emberkit_core::{Alpha, Image, Samples, Transfer, Vec2, color};
 use emberkit_files::flipbook::Opened;
 use emberkit_files::{FileError, image};
@@ -84,7 +84,7 @@ impl Book {
             (&self.flipbook, self.flipbook.layout().map(f64::from));
         let [is_loop, is_straight] = [book.looping, book.color.image.alpha == Alpha::Straight].map(f64::from);
         // The quad that puts a cropped cell where it lay in a source frame one unit high, with y up.
-        let ([u, v], height) = book.framing.map_or(([0.5; 2], 1.0), |framing| (framing.pivot, framing.extent[1]));
+        let Framing { pivot: [u, v], extent: [_, height] } = book.framing.unwrap_or_default();
         let width = self.aspect() * height;
         [
             ("columns", columns),

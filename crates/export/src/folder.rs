@@ -36,6 +36,12 @@ pub(crate) fn fill(template: &str, values: &[(&str, String)]) -> String {
         .into()
 }
 
+/// [`fill`] for a page that people read, where `8.0` is 8.
+pub(crate) fn fill_page(template: &str, values: &[(&str, String)]) -> String {
+    let plain = |text: &String| text.strip_suffix(".0").unwrap_or(text).to_owned();
+    fill(template, &values.iter().map(|(key, text)| (*key, plain(text))).collect::<Vec<_>>())
+}
+
 /// A number as every shading language reads a float.
 pub(crate) fn float(number: f64) -> String {
     format!("{:?}", number as f32)

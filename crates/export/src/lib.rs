@@ -9,6 +9,7 @@ pub mod three;
 pub mod translate;
 pub mod unity;
 pub mod unreal;
+mod values;
 pub mod web;
 pub mod wgsl;
 

@@ -51,7 +51,7 @@ pub fn folder(contents: &Contents) -> Result<Folder, FileError> {
         "peerDependencies": { "three": ">=0.170.0" },
     });
     folder.add("package.json", format!("{package:#}\n"));
-    let name = contents.book.as_ref().map_or("smoke", |book| &book.name);
+    let name = contents.book.as_ref().map_or("NAME", |book| &book.name);
     folder.add("README.md", fill(glue!("three/README.md"), &[("name", name.into())]));
     if let Some(book) = contents.book.as_ref().map(crate::Book::in_bytes) {
         let files = book.files()?;

@@ -4,7 +4,7 @@ use emberkit_core::params::{Field, Kind, Parameters};
 use emberkit_core::{Alpha, edges};
 use emberkit_files::FileError;
 
-use crate::folder::{Folder, fill, float, floats, glue};
+use crate::folder::{Folder, fill, fill_page, float, floats, glue};
 use crate::translate::{Language, Translated};
 use crate::{Book, Contents};
 
@@ -167,7 +167,7 @@ fn add_book(folder: &mut Folder, book: &Book) -> Result<(), FileError> {
         ("caveats", book.stock_caveats()),
     ]);
     add(folder, &format!("{place}/{}.mat", book.name), fill(glue!("unity/material.mat"), &values).into(), "");
-    add(folder, &format!("{place}/README.md"), fill(glue!("unity/book.md"), &values).into(), "");
+    add(folder, &format!("{place}/README.md"), fill_page(glue!("unity/book.md"), &values).into(), "");
     for file in files {
         add(
             folder,

@@ -5,7 +5,7 @@ use emberkit_core::{Alpha, color};
 use emberkit_files::FileError;
 use serde_json::json;
 
-use crate::folder::{Folder, fill, float, floats, glue};
+use crate::folder::{Folder, fill, fill_page, float, floats, glue};
 use crate::translate::{Language, Translated};
 use crate::{Book, Contents};
 
@@ -74,11 +74,11 @@ fn add_book(folder: &mut Folder, book: &Book) -> Result<(), FileError> {
         ("caveats", book.stock_caveats()),
     ]);
     let stock = match flipbook.grid.columns == flipbook.grid.rows {
-        true => fill(glue!("unreal/stock.md"), &values),
+        true => fill_page(glue!("unreal/stock.md"), &values),
         false => "The stock FlipBook_MotionVectors function picks the wrong cells in a grid that is not square, as this one is. To\nuse it, bake again without `--grid`.\n".into(),
     };
     values.push(("stock", stock));
-    folder.add(format!("{place}/README.md"), fill(glue!("unreal/book.md"), &values));
+    folder.add(format!("{place}/README.md"), fill_page(glue!("unreal/book.md"), &values));
     files.into_iter().for_each(|file| folder.add(format!("{place}/{}", file.name), file.bytes));
     Ok(())
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use emberkit_core::params::{Kind, Parameters};
-use emberkit_core::{Image, Picture, Raster, Samples, Size, SourceError, color, haze, resample};
-use emberkit_files::guides::Guides;
+use emberkit_core::{Image, Raster, Size, SourceError, color, haze, resample};
+use emberkit_files::guides::{Guides, maps_png};
 use emberkit_files::{FileError, Problem, extension, image};
 use serde_json::{Value, json};
 
@@ -19,7 +19,6 @@ use crate::translate::{Language, Translated};
 /// A photo that is larger, or heavier, is made smaller.
 const PHOTO_SIDE: usize = 2048;
 const PHOTO_BYTES: usize = 700_000;
-const MAPS_SIDE: usize = 1024;
 
 /// A photo that ripples.
 pub struct Hero<'a> {
@@ -113,13 +112,6 @@ fn script(generated: &str, modules: [&str; 2], name: &str) -> String {
     format!(
         "// emberkit.{name}, under the MIT licence.\n(() => {{\n'use strict';\n{generated}\n{body}\nconst page = /** @type {{{{emberkit?: object}}}} */ (globalThis);\npage.emberkit = {{ ...page.emberkit, {name} }};\n}})();\n"
     )
-}
-
-/// Haze maps as a PNG.
-pub fn maps_png(maps: Picture) -> Result<Vec<u8>, FileError> {
-    let size = maps.size();
-    let maps = resample::image(&maps.into(), size.into(), size.within(MAPS_SIDE));
-    image::encode("maps.png", &Image::data(Samples::Bytes(maps.map(color::quantize))), None)
 }
 
 impl Hero<'_> {

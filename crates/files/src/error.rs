@@ -18,74 +18,139 @@ pub struct FileError {
 /// Why a file cannot be used. Each message gives the cause and the cure.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say it")]
 pub enum Problem {
+    /// The system cannot read it.
     #[error("cannot be read ({0}); check the path and its permissions")]
     Read(#[from] std::io::Error),
+    /// The system or an encoder cannot write it.
     #[error("cannot be written ({0}); check the folder's permissions and the free space")]
     Write(String),
+    /// A decoder refused it.
     #[error("is damaged or cut short, or is a kind of image that cannot be read ({0}); export it again")]
     Damaged(String),
+    /// Its extension is no image's.
     #[error(
         "is not an image; give a folder of frames, one frame, a sheet or an animation in PNG, TGA, TIFF, JPEG, GIF, WebP or EXR"
     )]
     NotAnImage,
+    /// It is empty, or exceeds [`MAX_SIDE`].
     #[error("is {0}, but a side can be from 1 to {MAX_SIDE} px; export it at another size")]
     BadSize(Size),
+    /// It exceeds [`MAX_FRAMES`].
     #[error("holds more than {MAX_FRAMES} frames; split it, or choose some with `--range`")]
     TooManyFrames,
+    /// It unpacks to more than this many megabytes.
     #[error("takes more than {0} MB once its frames are unpacked; export it as a folder of frames")]
     AnimationTooLarge(usize),
+    /// A frame differs in size from the first.
     #[error("this frame is {found} but the first is {expected}; export all frames at one size")]
-    MixedSizes { found: Size, expected: Size },
-    #[error("holds no numbered frames such as smoke_0001.png; give the folder that does, or name a sheet itself")]
+    MixedSizes {
+        /// Its size.
+        found: Size,
+        /// The first's.
+        expected: Size,
+    },
+    /// A folder holds no sequence.
+    #[error("holds no numbered frames such as smoke_0001.png; give the folder that does, or name one sheet or picture")]
     NoFrames,
+    /// A pattern matches no image.
     #[error("no image has such a name; check the folder and the wildcard")]
     NoMatch,
+    /// It came with this many others, for which no one pattern stands.
     #[error(
         "came with {0} more, and they are not one whole sequence; give one input, choose its frames with `--range`, and quote any space, or any wildcard after a flag"
     )]
     SeveralInputs(usize),
+    /// A folder or a pattern holds these sequences.
     #[error("holds several sequences: {}; name one frame of the one to bake", .0.join(", "))]
     SeveralSequences(Vec<String>),
+    /// A sequence lacks this frame, and those that are listed.
     #[error("is missing{}; render it, or bake the frames on one side of the gap with `--range`", more_missing(.0))]
     Missing(Vec<String>),
+    /// Another file is the same frame.
     #[error("has the same frame number as {0}; remove one of them")]
     SameNumber(String),
+    /// The range lies outside the frames.
     #[error("its frames are {first} to {last}, so `--range` must lie within those and hold at least two")]
-    BadRange { first: i64, last: i64 },
+    BadRange {
+        /// The first frame that there is.
+        first: i64,
+        /// The last.
+        last: i64,
+    },
+    /// It is one picture, or else a sheet with perhaps this grid.
     #[error("one frame has no motion to measure; if this is a sheet, add `--sheet {0}` with its columns and rows")]
     SingleFrame(Grid),
+    /// A sheet's name gives the wrong grid.
     #[error(
         "its name says {named}, but its frames lie in a grid of {found}; add `--sheet {found}`, or `--sheet {named}` if the name is right"
     )]
-    Misnamed { named: Grid, found: Grid },
+    Misnamed {
+        /// In the name.
+        named: Grid,
+        /// In the picture.
+        found: Grid,
+    },
+    /// Every cell is empty.
     #[error("has nothing visible in any cell; check the export and its alpha channel")]
     EmptySheet,
+    /// A sheet has fewer pixels than cells, or only one cell.
     #[error("is {size}, too small for {grid} cells; check `--sheet`")]
-    GridTooFine { size: Size, grid: Grid },
+    GridTooFine {
+        /// Its size.
+        size: Size,
+        /// The grid.
+        grid: Grid,
+    },
+    /// An EXR lacks a layer.
     #[error("has no layer for {wanted}; its layers are {}; choose one, as in `PATH:LAYER`", .layers.join(", "))]
-    NoLayer { wanted: String, layers: Vec<String> },
+    NoLayer {
+        /// What was looked for.
+        wanted: String,
+        /// What it has.
+        layers: Vec<String>,
+    },
+    /// A layer was named, but only EXR has layers.
     #[error("has no layers, so none called `{0}`; check the path")]
     NotLayered(String),
+    /// A `flipbook.json` is malformed, or does not fit its sheets.
     #[error("{0}; mend it, or bake again")]
     BadManifest(String),
+    /// A `flipbook.json` is from a later release.
     #[error("has format {0}, which is newer than this emberkit; upgrade it")]
     NewerFormat(u64),
+    /// A glTF file breaks its specification.
     #[error("is not a usable glTF 2.0 model ({0}); export it again, and keep its .bin and texture files beside it")]
     BadModel(String),
+    /// A scene file has a mistake.
     #[error("line {line}: {cause}")]
-    BadScene { line: usize, cause: String },
+    BadScene {
+        /// Where, from 1.
+        line: usize,
+        /// What, with its cure.
+        cause: String,
+    },
+    /// A flipbook lacks this pass.
     #[error("has no pass called `{0}`; add it to the bake with `--pass`")]
     NoPass(String),
+    /// It is neither UTF-8 nor marked as UTF-16.
     #[error("is not UTF-8 text; save it again as UTF-8")]
     NotText,
+    /// An SVG drawing is malformed or blank.
     #[error("is not a usable SVG drawing ({0}); export it again as plain SVG")]
     BadSvg(String),
+    /// A guide does not go with the pictures.
     #[error("has {found} frames but the pictures have {expected}; give one for each, or a single one for all")]
-    OtherCount { found: usize, expected: usize },
+    OtherCount {
+        /// Its frames.
+        found: usize,
+        /// The pictures'.
+        expected: usize,
+    },
+    /// Writing it would destroy an input.
     #[error("is an input, and would be overwritten; choose another output")]
     IsInput,
+    /// It is valid, but cannot be used; the text says why.
     #[error("{0}")]
     Unsupported(String),
 }

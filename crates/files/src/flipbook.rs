@@ -7,6 +7,7 @@ use emberkit_core::flipbook::{Flipbook, Format, Framing, Grid, Sheet};
 use emberkit_core::{Alpha, Image, Transfer};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Output;
 use crate::error::{FileError, Problem, about};
@@ -18,26 +19,38 @@ pub const MANIFEST: &str = "flipbook.json";
 /// The version of the manifest that is written. Optional keys are added without raising it.
 const FORMAT: u64 = 1;
 
-/// The contents of `flipbook.json`. The fields mean what they do in [`Flipbook`]; sheets are file names.
+/// The contents of `flipbook.json`. Files are named relative to it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "documented on Flipbook")]
 pub struct Manifest {
+    /// The file's version.
     pub format: u64,
+    /// See [`Flipbook::grid`].
     pub grid: Grid,
+    /// See [`Flipbook::frames`].
     pub frames: usize,
+    /// See [`Flipbook::looping`].
     #[serde(rename = "loop")]
     pub looping: bool,
+    /// See [`Flipbook::duration`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration: Option<f64>,
+    /// The colour sheet's file.
     pub color: String,
+    /// How that sheet stores alpha.
     pub alpha: Alpha,
+    /// That sheet's [`Sheet::scale`], unless it is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color_scale: Option<f32>,
+    /// The motion sheet's file.
     pub motion: String,
+    /// See [`Flipbook::strength`].
     pub strength: f32,
+    /// See [`Flipbook::two_way`].
     pub two_way: bool,
+    /// The extra passes, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub passes: BTreeMap<String, PassEntry>,
+    /// See [`Flipbook::framing`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub framing: Option<Framing>,
 }
@@ -110,16 +123,24 @@ impl Manifest {
 
     /// Reads and checks a manifest.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u64,
-        }
         let text = crate::read_text(path)?;
+        let invalid = |cause: String| Problem::BadManifest(format!("is not a flipbook.json ({cause})"));
         about(path, || {
-            let invalid = |error: serde_json::Error| Problem::BadManifest(format!("is not a flipbook.json ({error})"));
-            match serde_json::from_str::<Version>(&text).map_err(invalid)?.format {
-                0..=FORMAT => serde_json::from_str::<Self>(&text).map_err(invalid)?.checked(),
-                newer => Err(Problem::NewerFormat(newer)),
+            let mut json: Value = serde_json::from_str(&text).map_err(|error| invalid(error.to_string()))?;
+            // Godot and Lua write every number with a point.
+            for place in ["/format", "/frames", "/grid/0", "/grid/1"] {
+                if let Some(value) = json.pointer_mut(place)
+                    && let Some(whole) =
+                        value.as_f64().filter(|number| (0.0..1e15).contains(number) && number.fract() == 0.0)
+                {
+                    *value = (whole as u64).into();
+                }
+            }
+            match json["format"].as_u64() {
+                Some(newer) if newer > FORMAT => Err(Problem::NewerFormat(newer)),
+                _ => serde_path_to_error::deserialize::<_, Self>(json)
+                    .map_err(|error| invalid(error.to_string()))?
+                    .checked(),
             }
         })
     }

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::haze::ground_maps;
-use emberkit_core::{DepthScale, FrameSource, Image, Picture, Raster, Region, Size, SourceError, Vec2, Vec4, resample};
+use emberkit_core::{
+    DepthScale, FrameSource, Image, Picture, Raster, Region, Samples, Size, SourceError, Vec2, Vec4, color, resample,
+};
 
 use crate::error::FileError;
 use crate::input::{Input, InputParams, Widen};
@@ -45,6 +47,13 @@ impl GuideParams {
         }
         chain
     }
+}
+
+/// Haze maps as a PNG of at most 1024 px a side, which is all that a ripple can show.
+pub fn maps_png(maps: Picture) -> Result<Vec<u8>, FileError> {
+    let size = maps.size();
+    let maps = resample::image(&maps.into(), size.into(), size.within(1024));
+    crate::image::encode("maps.png", &Image::data(Samples::Bytes(maps.map(color::quantize))), None)
 }
 
 /// Opened guides.

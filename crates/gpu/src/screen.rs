@@ -18,7 +18,7 @@ pub enum Stage {
     /// Its target is a render attachment of any colour format, such as a window's.
     #[default]
     Fragment,
-    /// Its target is a storage texture.
+    /// Its target is a storage texture such as `Rgba8Unorm` or `Rgba16Float`. sRGB formats and a window's `Bgra8` are not.
     Compute,
 }
 

@@ -16,8 +16,12 @@ pub enum GpuError {
     NoAdapter,
     /// The adapter's textures are too small.
     #[error("{size} is more than this adapter's limit of {limit} px a side; use a smaller picture")]
-    #[expect(missing_docs, reason = "the message says it")]
-    TooLarge { size: Size, limit: u32 },
+    TooLarge {
+        /// The size that was needed.
+        size: Size,
+        /// The longest side that it allows.
+        limit: u32,
+    },
     /// The device has no room.
     #[error("the graphics device ran out of memory; use a smaller picture or smaller shadow maps")]
     OutOfMemory,

@@ -43,7 +43,7 @@ impl Scene {
         let mut scene = Self { size: Size::new(1, 1), backdrop, world: None, guides, effects: Vec::new() };
         scene.set_effects(&script, depth);
         let own_size = scene.backdrop.as_ref().map(Input::size);
-        let is_flat = script.models.is_empty() && script.sprites.is_empty() && script.emitters.is_empty();
+        let is_flat = script.is_flat();
         let mut world = World::open(script)?;
         let width = world.own_aspect().map_or(1280, |aspect| ((720.0 * aspect).round() as usize).clamp(1, MAX_SIDE));
         scene.size = stage.size.or(own_size).unwrap_or(Size::new(width, 720));

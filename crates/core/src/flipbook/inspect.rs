@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
-use super::{Blend, Flipbook};
+use super::{Blend, Flipbook, Framing};
 use crate::{Image, Picture, color};
 
 impl Flipbook {
@@ -16,10 +16,9 @@ impl Flipbook {
     /// A source frame, framed as a cell is.
     pub fn as_cell(&self, frame: &Image) -> Picture {
         let (source, size) = (frame.to_picture(), self.cell_size());
-        let (pivot, extent) =
-            self.framing.map_or((Vec2::splat(0.5), Vec2::ONE), |framing| (framing.pivot.into(), framing.extent.into()));
+        let Framing { pivot, extent } = self.framing.unwrap_or_default();
         Picture::from_fn(size, |x, y| {
-            let uv = (size.uv(x, y) - pivot) * extent + 0.5;
+            let uv = (size.uv(x, y) - Vec2::from(pivot)) * Vec2::from(extent) + 0.5;
             source.bilinear(uv.clamp(Vec2::ZERO, Vec2::ONE) * source.size().as_vec2())
                 * f32::from(uv == uv.clamp(Vec2::ZERO, Vec2::ONE))
         })

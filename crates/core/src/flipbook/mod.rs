@@ -45,6 +45,13 @@ pub struct Framing {
     pub extent: [f32; 2],
 }
 
+impl Default for Framing {
+    /// A cell that shows exactly the source frame.
+    fn default() -> Self {
+        Self { pivot: [0.5; 2], extent: [1.0; 2] }
+    }
+}
+
 /// A baked flipbook, with its sheets as they are stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flipbook {
@@ -80,6 +87,11 @@ impl Flipbook {
     /// Its duration or, if it has none, that of its keys at the usual rate.
     pub fn seconds(&self) -> f64 {
         self.duration.unwrap_or(self.intervals() as f64 / DEFAULT_RATE)
+    }
+
+    /// How many keys have gone by after `seconds` at full speed.
+    pub fn position(&self, seconds: f64) -> f64 {
+        seconds / self.seconds() * self.intervals() as f64
     }
 
     /// The kernel's `FlipbookLayout`, in the order of its members.

@@ -9,7 +9,7 @@ pub struct PassName(String);
 
 impl PassName {
     /// A name that contains one of these is a colour pass. Any other is data, and is never converted.
-    pub const COLOR_WORDS: [&str; 7] = ["emissi", "emit", "albedo", "diffuse", "color", "colour", "glow"];
+    const COLOR_WORDS: [&str; 7] = ["emissi", "emit", "albedo", "diffuse", "color", "colour", "glow"];
 
     /// Whether the pass holds light, to be filtered in linear light and stored as sRGB.
     pub fn is_color(&self) -> bool {

@@ -13,11 +13,14 @@ pub struct Animation {
 
 /// What a channel sets on its node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it")]
 pub enum Property {
+    /// Three numbers.
     Translation,
+    /// A quaternion's x, y, z and w.
     Rotation,
+    /// Three numbers.
     Scale,
+    /// One number for each morph target.
     Weights,
 }
 

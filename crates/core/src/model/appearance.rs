@@ -43,16 +43,24 @@ pub enum Coverage {
 
 /// A metallic-roughness material. Its textures multiply its factors.
 #[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "the names say it")]
 pub struct Material {
+    /// The base colour in linear light, and alpha.
     pub color: Vec4,
+    /// The light that it gives off.
     pub emission: Vec3,
+    /// From 0 for a dielectric to 1 for a metal.
     pub metallic: f32,
+    /// From 0 for a mirror to 1 for matte.
     pub roughness: f32,
+    /// Multiplies the normal map's slopes.
     pub normal_scale: f32,
+    /// How much the occlusion map counts.
     pub occlusion_strength: f32,
+    /// What its alpha does.
     pub coverage: Coverage,
+    /// Whether its back is drawn.
     pub is_double_sided: bool,
+    /// Whether it shows its base colour whatever the light.
     pub is_unlit: bool,
     /// Colour, emission, metallic-roughness, normal and occlusion.
     pub textures: [Option<TextureUse>; 5],
@@ -93,10 +101,12 @@ pub struct TextureUse {
 
 /// What lies beyond a texture's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it")]
 pub enum Wrap {
+    /// The texture again.
     Repeat,
+    /// Its reflection.
     Mirror,
+    /// Its outermost texels.
     Clamp,
 }
 

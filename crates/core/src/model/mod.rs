@@ -43,13 +43,16 @@ pub struct Node {
     pub weights: Vec<f32>,
 }
 
-/// `matrix`, after scale, rotation and translation. A file gives either the one or the other three.
+/// Where a node is in its parent. A file gives either the matrix or the other three.
 #[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "the names say it")]
 pub struct Placement {
+    /// Applied third.
     pub translation: Vec3,
+    /// Applied second.
     pub rotation: Quat,
+    /// Applied first.
     pub scale: Vec3,
+    /// Applied last.
     pub matrix: Mat4,
 }
 

@@ -3,7 +3,7 @@
 use super::{Field, Kind, Parameters};
 
 /// The WGSL type of a parameter. A switch is 0 or 1, a choice is its place in the list, and a colour is linear light.
-pub fn wgsl_type(kind: Kind) -> &'static str {
+fn wgsl_type(kind: Kind) -> &'static str {
     match kind {
         Kind::Numbers(1) => "f32",
         Kind::Numbers(2) => "vec2f",

@@ -3,6 +3,7 @@
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::{Filter, Params};
+use crate::depth::looks_along;
 
 /// The most maps in one plan.
 pub const MAX_MAPS: usize = 12;
@@ -21,9 +22,9 @@ const EVSM_LIMIT: f64 = 42.0;
 /// The camera whose view the sun's cascades cover.
 #[derive(Clone, Copy, Debug)]
 pub struct View {
-    /// From the camera's space, in which it looks along -z, to the host's.
+    /// From the camera's space to the host's: the **inverse** of a view matrix.
     pub camera: Mat4,
-    /// Standard or reversed, finite or infinite, perspective or orthographic.
+    /// Standard or reversed, finite or infinite. A perspective has either handedness; an orthographic one looks along -z.
     pub projection: Mat4,
     /// No shadow falls nearer to the camera than this. Zero is always safe; more makes the texels finer.
     pub start: f32,
@@ -45,7 +46,7 @@ pub struct Casters {
 }
 
 impl View {
-    /// For a host whose origin stays put.
+    /// For a host whose origin stays put. `camera` is the inverse of its view matrix.
     pub fn new(camera: Mat4, projection: Mat4) -> Self {
         Self { camera, projection, start: 0.0, origin: DVec3::ZERO, casters: None }
     }
@@ -57,7 +58,7 @@ impl View {
             [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|(x, y)| {
                 // The planes at either end of the depth range may lie at infinity.
                 let [a, b] = [0.25, 0.75].map(|z| unproject.project_point3(DVec3::new(x, y, z)));
-                a.lerp(b, (-distance - a.z) / (b.z - a.z))
+                a.lerp(b, (f64::from(looks_along(self.projection)) * distance - a.z) / (b.z - a.z))
             })
         };
         let ends = [corners(near), corners(far)];
@@ -129,16 +130,19 @@ pub struct Plan {
     pub lights: Vec<std::ops::Range<usize>>,
     /// The maps.
     pub maps: Vec<Map>,
+    /// What they were placed for.
+    pub params: Params,
 }
 
 impl Plan {
     /// Places the maps for `lights`. With no `shadow_distance`, the sun's reach 50 m.
     pub fn new(params: &Params, view: &View, lights: &[Light]) -> Self {
-        let forward = -view.camera.z_axis.xyz().normalize();
+        let forward = looks_along(view.projection) * view.camera.z_axis.xyz().normalize();
         let mut plan = Self {
             forward: forward.extend(-forward.dot(view.camera.w_axis.xyz())),
             lights: Vec::new(),
             maps: Vec::new(),
+            params: params.clone(),
         };
         for &light in lights {
             let maps = match light {
@@ -211,7 +215,7 @@ fn from_rows(rows: [DVec4; 4]) -> Mat4 {
 
 fn cascades(params: &Params, view: &View, direction: Vec3) -> Vec<Map> {
     let far = f64::from(params.shadow_distance.unwrap_or(50.0));
-    let (near, count) = (f64::from(view.start).clamp(0.0, 0.9 * far), params.cascades.unwrap_or(4));
+    let (near, count) = (f64::from(view.start).clamp(0.0, 0.9 * far), params.cascades.unwrap_or(4).max(1));
     // Mostly by ratio in perspective, where near things are larger. Zhang and others, "Parallel-Split Shadow Maps", 2006.
     let by_ratio = if view.projection.z_axis.w == 0.0 { 0.0 } else { 0.7 };
     let first = near.max(far / 50.0);
@@ -282,5 +286,25 @@ fn spot(params: &Params, position: Vec3, direction: Vec3, half_angle: f32, range
         fade_from: 2e30,
         end: 3e30,
         ..softened(params, texel, range)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::camera::{lh, rh};
+
+    use super::*;
+
+    #[test]
+    fn a_left_handed_camera_gets_the_same_cascades() {
+        let (eye, sun) = (Vec3::new(3.0, 2.0, 9.0), [Light::Sun { direction: Vec3::new(0.3, -1.0, 0.2) }]);
+        let views = [
+            (rh::view::look_at_mat4(eye, Vec3::X, Vec3::Y), rh::proj::directx::perspective(0.7, 1.5, 0.1, 100.0)),
+            (lh::view::look_at_mat4(eye, Vec3::X, Vec3::Y), lh::proj::directx::perspective(0.7, 1.5, 0.1, 100.0)),
+        ];
+        let [right, left] =
+            views.map(|(view, projection)| Plan::new(&Params::default(), &View::new(view.inverse(), projection), &sun));
+        assert!(right.forward.abs_diff_eq(left.forward, 1e-5) && left.maps.len() == 4);
+        assert!(right.maps.iter().zip(&left.maps).all(|(right, left)| right.matrix.abs_diff_eq(left.matrix, 1e-4)));
     }
 }

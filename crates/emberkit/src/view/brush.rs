@@ -2,17 +2,25 @@
 
 use std::sync::Arc;
 
+use anyhow::{Error, Result};
 use eframe::egui;
 use emberkit_core::color::quantize;
-use emberkit_core::{Picture, Vec2, Vec4, haze};
+use emberkit_core::{Picture, Size, Vec2, Vec4, haze, resample};
+use emberkit_files::guides::{GuideParams, Guides};
 
 use super::canvas;
+
+/// The most strokes that can be undone.
+const UNDO_LIMIT: usize = 24;
 
 pub struct Brush {
     /// Depth in red and strength in green.
     pub maps: Arc<Picture>,
-    /// Counts strokes. At zero the maps are as they started.
+    /// Counts changes. At zero the maps are as they started.
     pub version: u64,
+    /// The maps before each of the last strokes.
+    earlier: Vec<Arc<Picture>>,
+    is_stroking: bool,
     /// The channel that is painted, if any.
     channel: Option<usize>,
     value: f32,
@@ -23,14 +31,29 @@ pub struct Brush {
 }
 
 impl Brush {
-    pub fn new(maps: Picture) -> Self {
-        Self { maps: maps.into(), version: 0, channel: None, value: 1.0, radius: 0.08, overlay: None }
+    /// Starts from the maps that `guides` give a picture of `size`. There is none if paint could not stand in for them.
+    pub fn over(guides: &GuideParams, size: Size) -> Result<Option<Self>> {
+        let opened = Guides::open(GuideParams { title: None, normals: None, ..guides.clone() }, None);
+        let Some(opened) = opened.ok().filter(|_| guides.depth.is_none() && guides.strength.is_none()) else {
+            return Ok(None);
+        };
+        let maps = opened.maps(0).map_err(Error::from_boxed)?.unwrap_or(Picture::filled(Size::new(1, 1), Vec4::ONE));
+        let size = size.within(maps.size().longer().clamp(384, 1024));
+        let maps = resample::picture(&maps, maps.size().into(), size, resample::Filter::Smooth).into();
+        let (earlier, is_stroking, channel, overlay) = Default::default();
+        Ok(Some(Self { maps, version: 0, earlier, is_stroking, channel, value: 1.0, radius: 0.08, overlay }))
     }
 
     pub fn settings(&mut self, ui: &mut egui::Ui) {
         ui.horizontal(|ui| {
             for (channel, name) in [(None, "Look"), (Some(1), "Paint haze"), (Some(0), "Paint depth")] {
                 ui.selectable_value(&mut self.channel, channel, name);
+            }
+            let is_typed = !ui.ctx().egui_wants_keyboard_input()
+                && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::Z));
+            let undoes = ui.add_enabled(!self.earlier.is_empty(), egui::Button::new("Undo")).clicked() || is_typed;
+            if let Some(maps) = self.earlier.pop_if(|_| undoes) {
+                (self.maps, self.version) = (maps, self.version + 1);
             }
         });
         if self.channel.is_some() {
@@ -47,7 +70,12 @@ impl Brush {
     /// Returns whether a brush is chosen.
     pub fn paint(&mut self, ui: &egui::Ui, canvas: &egui::Response) -> bool {
         let (Some(channel), place) = (self.channel, canvas.rect) else { return false };
+        let was_stroking = std::mem::replace(&mut self.is_stroking, canvas.interact_pointer_pos().is_some());
         if let Some(pointer) = canvas.interact_pointer_pos() {
+            if !was_stroking {
+                self.earlier.drain(..self.earlier.len().saturating_sub(UNDO_LIMIT - 1));
+                self.earlier.push(self.maps.clone());
+            }
             let value = if ui.input(|input| input.pointer.secondary_down()) { 0.0 } else { self.value };
             let [to, from] = [pointer, pointer - canvas.drag_delta()]
                 .map(|at| Vec2::from(<[f32; 2]>::from((at - place.min) / place.size())));
@@ -56,8 +84,8 @@ impl Brush {
         }
         self.overlay.take_if(|(shown, _)| *shown != (self.version, channel));
         let (_, overlay) = self.overlay.get_or_insert_with(|| {
-            let tint = [Vec4::new(0.2, 0.6, 1.0, 0.0), Vec4::new(1.0, 0.35, 0.1, 0.0)][channel];
-            let tinted = self.maps.map(|pixel| quantize(tint.with_w(0.4 * pixel[channel])));
+            let tint = [Vec4::new(0.0, 0.45, 1.0, 0.7), Vec4::new(1.0, 0.35, 0.1, 0.4)][channel];
+            let tinted = self.maps.map(|pixel| quantize(tint.with_w(tint.w * pixel[channel])));
             ((self.version, channel), canvas::texture(ui.ctx(), &tinted))
         });
         ui.painter().image(overlay.id(), place, canvas::WHOLE, egui::Color32::WHITE);

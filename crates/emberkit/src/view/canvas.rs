@@ -16,6 +16,13 @@ pub fn texture(context: &egui::Context, picture: &Bytes) -> egui::TextureHandle 
 
 pub const WHOLE: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
 
+/// Writes in a corner of a picture.
+pub fn caption(ui: &egui::Ui, picture: Rect, corner: egui::Align2, text: &str) {
+    let (at, font) = (corner.pos_in_rect(&picture.shrink(8.0)), egui::FontId::proportional(16.0));
+    ui.painter().text(at + egui::vec2(1.0, 1.0), corner, text, font.clone(), Color32::BLACK);
+    ui.painter().text(at, corner, text, font, Color32::WHITE);
+}
+
 pub struct Canvas {
     textures: Vec<egui::TextureHandle>,
     wipe: f32,
@@ -58,11 +65,8 @@ impl Canvas {
                 + handle.on_hover_cursor(egui::CursorIcon::ResizeHorizontal).drag_delta().x / place.width())
             .clamp(0.0, 1.0);
             ui.painter().vline(split, place.y_range(), (2.0, Color32::from_rgb(255, 171, 94)));
-            for (name, corner) in names.into_iter().zip([egui::Align2::LEFT_TOP, egui::Align2::RIGHT_TOP]) {
-                let (at, font) = (corner.pos_in_rect(&place.shrink(8.0)), egui::FontId::proportional(16.0));
-                ui.painter().text(at + egui::vec2(1.0, 1.0), corner, name, font.clone(), Color32::BLACK);
-                ui.painter().text(at, corner, name, font, Color32::WHITE);
-            }
+            caption(ui, place, egui::Align2::LEFT_TOP, names[0]);
+            caption(ui, place, egui::Align2::RIGHT_TOP, names[1]);
         }
         Some(response)
     }
@@ -74,13 +78,12 @@ pub struct Transport {
     slow: f64,
 }
 
-impl Default for Transport {
-    fn default() -> Self {
-        Self { seconds: 0.0, is_playing: true, slow: 1.0 }
-    }
-}
-
 impl Transport {
+    /// Playing from the start, or paused at any other time.
+    pub fn at(seconds: f64) -> Self {
+        Self { seconds, is_playing: seconds == 0.0, slow: 1.0 }
+    }
+
     /// A row of controls for something that lasts `length` seconds. Space plays and pauses.
     pub fn show(&mut self, ui: &mut egui::Ui, length: f64) {
         ui.horizontal(|ui| {
@@ -90,8 +93,14 @@ impl Transport {
                     || space;
             ui.add(egui::Slider::new(&mut self.slow, 1.0..=50.0).logarithmic(true).max_decimals(1).suffix("x slower"));
             ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
-            self.is_playing &=
-                !ui.add(egui::Slider::new(&mut self.seconds, 0.0..=length).max_decimals(2).suffix(" s")).dragged();
+            self.is_playing &= !ui
+                .add(
+                    egui::Slider::new(&mut self.seconds, 0.0..=length)
+                        .clamping(egui::SliderClamping::Edits)
+                        .max_decimals(2)
+                        .suffix(" s"),
+                )
+                .dragged();
         });
         if self.is_playing {
             self.seconds = (self.seconds + f64::from(ui.input(|input| input.stable_dt)) / self.slow) % length;

@@ -51,6 +51,10 @@ trait Pane {
     fn files(&self) -> Vec<PathBuf>;
     /// Reads its files again, and keeps what the user has set.
     fn reload(&mut self) -> Result<()>;
+    /// Saves work that closing it would lose, and says where.
+    fn rescue(&mut self) -> Result<Option<String>> {
+        Ok(None)
+    }
 }
 
 /// What a path is opened as.
@@ -72,12 +76,12 @@ impl Subject {
     }
 }
 
-fn open(path: &Path, reading: &InputParams, context: &egui::Context) -> Result<Box<dyn Pane>> {
+fn open(path: &Path, reading: &InputParams, widen: Widen, context: &egui::Context) -> Result<Box<dyn Pane>> {
     Ok(match Subject::of(path) {
         Subject::Flipbook => Box::new(FlipbookPane::of_book(Opened::open(path)?, context)),
         Subject::Scene => Box::new(ScenePane::of_script(path, context)?),
-        Subject::Pictures => match Input::open_pictures(path, reading, Widen::FromFirst)? {
-            input if input.count() == 1 => Box::new(ScenePane::of_picture(&input, context)),
+        Subject::Pictures => match Input::open_pictures(path, reading, widen)? {
+            input if input.count() == 1 => Box::new(ScenePane::of_picture(&input, context)?),
             input => Box::new(FlipbookPane::of_frames(path, input, reading.clone(), context)),
         },
     })
@@ -92,21 +96,22 @@ impl View {
                 || path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b':'));
             ensure!(may_exist, "{}: cannot be read; check the path", path.display());
         }
-        let (outcome, screenshot) = std::sync::mpsc::channel();
+        let (outcomes, inbox) = std::sync::mpsc::channel();
         let options = eframe::NativeOptions {
             viewport: egui::ViewportBuilder::default().with_inner_size([1280.0, 760.0]).with_drag_and_drop(true),
             ..Default::default()
         };
         let create = Box::new(|creation: &eframe::CreationContext| {
             creation.egui_ctx.set_theme(egui::Theme::Dark);
-            let mut window = Window::new(self.reading.0, self.screenshot.map(|path| (path, outcome)));
+            let mut window = Window::new(self.reading.0, self.screenshot, outcomes);
             file.into_iter().for_each(|path| window.show(path, &creation.egui_ctx));
             Ok(Box::new(window) as Box<dyn eframe::App>)
         });
         eframe::run_native("emberkit", options, create).map_err(|error| {
             anyhow!("a window could not be opened ({error}); it needs a desktop and a graphics driver")
         })?;
-        screenshot.try_recv().unwrap_or(Ok(()))?;
-        Ok(Summary { facts: vec![("Closed", "the window".into())], json: json!({}) })
+        let news: Vec<Option<String>> = inbox.try_iter().collect::<Result<_>>()?;
+        let notes = news.into_iter().flatten().map(|text| ("Note", text));
+        Ok(Summary { facts: [("Closed", "the window".into())].into_iter().chain(notes).collect(), json: json!({}) })
     }
 }

@@ -7,15 +7,18 @@ use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use eframe::egui;
 use emberkit_core::params::{Declaration, Field, Kind};
-use emberkit_files::Output;
+use emberkit_files::{Output, extension};
 use emberkit_scene::script::Section;
 
+use crate::Cli;
 use crate::export::Target;
-use crate::{Cli, progress};
 
 /// A name beside `path` that nothing has yet, such as `smoke_view.toml` and then `smoke_view2.toml`.
 pub fn free_name(path: &Path, word: &str, ending: &str) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    // What is saved from `smoke_view2.toml` is still named after the smoke.
+    let saved_from = stem.trim_end_matches(char::is_numeric).strip_suffix("_view");
+    let stem = saved_from.filter(|_| extension(path) == "toml").unwrap_or(&stem);
     let name = |number: usize| {
         let number = if number > 1 { number.to_string() } else { String::new() };
         path.with_file_name(format!("{stem}_{word}{number}{ending}"))
@@ -26,11 +29,16 @@ pub fn free_name(path: &Path, word: &str, ending: &str) -> PathBuf {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let (output, name) = Output::for_file(path, [])?;
     output.write(name, bytes)?;
-    progress::commit(output).map(drop)
+    // Even after an interrupt, which closes the window and so saves what was painted.
+    Ok(output.commit().map(drop)?)
 }
 
-/// A menu of export targets. Returns the name of one that has just been chosen.
-pub fn choose_target(ui: &mut egui::Ui) -> Option<String> {
+/// A menu of export targets. Returns the name of one that has just been chosen. With an `obstacle` it is greyed out.
+pub fn choose_target(ui: &mut egui::Ui, obstacle: Option<&str>) -> Option<String> {
+    if let Some(obstacle) = obstacle {
+        ui.add_enabled(false, egui::Button::new("Export for")).on_disabled_hover_text(obstacle);
+        return None;
+    }
     let mut names =
         Target::value_variants().iter().filter_map(Target::to_possible_value).map(|value| value.get_name().to_owned());
     ui.menu_button("Export for", |ui| names.find(|name| ui.button(name).clicked())).inner.flatten()

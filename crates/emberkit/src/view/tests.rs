@@ -41,7 +41,11 @@ impl Desk {
         output.commit().unwrap();
         let builder = Harness::builder().with_size([1280.0, 760.0]).allow_missing_glyphs();
         let draw = |ui: &mut egui::Ui, window: &mut Window| window.draw(ui);
-        Self { window: builder.build_ui_state(draw, Window::new(InputParams::default(), None)), folder }
+        Self {
+            window: builder
+                .build_ui_state(draw, Window::new(InputParams::default(), None, std::sync::mpsc::channel().0)),
+            folder,
+        }
     }
 
     fn with_smoke(side: usize, frames: usize) -> Self {
@@ -75,6 +79,22 @@ impl Desk {
     fn click(&mut self, label: &str) {
         self.window.get_by_label(label).click();
         self.window.run_steps(3);
+    }
+
+    /// Drags across the picture.
+    fn drag(&mut self, y: f32) {
+        self.window.hover_at(egui::pos2(300.0, y));
+        self.window.step();
+        self.window.drag_at(egui::pos2(300.0, y));
+        self.window.step();
+        self.window.hover_at(egui::pos2(500.0, y));
+        self.window.step();
+        self.window.drop_at(egui::pos2(500.0, y));
+        self.window.run_steps(2);
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// Clicks the button, and runs what it puts on the clipboard.
@@ -114,6 +134,67 @@ fn dropped_frames_are_baked_saved_and_exported() {
 }
 
 #[test]
+fn what_is_saved_has_the_settings_that_are_shown() {
+    let mut desk = Desk::with_smoke(48, 5);
+    desk.drop_files(&["in"]);
+    desk.wait_for("Accuracy");
+    // Without the tick, `frames` holds what it was.
+    desk.window.get_all_by_label("auto").nth(1).unwrap().click();
+    desk.window.run_steps(2);
+    let place = desk.window.get_by_label("crop").rect().left_center() + egui::vec2(92.0, 0.0);
+    let switches = desk.window.get_all_by_role(egui::accesskit::Role::CheckBox);
+    switches.min_by_key(|switch| switch.rect().center().distance(place) as u32).unwrap().click();
+    desk.wait_for("Pivot");
+    desk.click("Save the sheets");
+    assert!(desk.shows("5 keys") && desk.read("in_flipbook/flipbook.json").contains("pivot"));
+}
+
+#[test]
+fn paint_can_be_undone_outlives_its_pane_and_is_taken_up_again() {
+    let photo = |name: &str, height| (name.into(), disc(Size::new(96, height), Vec2::new(48.0, 32.0), 30.0));
+    let mut desk = Desk::with([photo("photo1.png", 64), photo("photo2.png", 96)]);
+    let strength = |desk: &Desk, name: &str, y: usize| {
+        image::read(&desk.path(name), &image::Layer::Beauty).unwrap().texel(42, y).y
+    };
+    desk.drop_files(&["photo1.png"]);
+    desk.wait_for("Pause");
+    desk.click("Paint haze");
+    desk.drag(290.0);
+    desk.click("Undo");
+    desk.drag(150.0);
+    desk.drop_files(&["photo2.png"]);
+    assert!(desk.shows("was saved as"));
+    assert!(strength(&desk, "photo1_maps.png", 5) > 0.05 && strength(&desk, "photo1_maps.png", 19) == 0.0);
+
+    desk.drop_files(&["photo1_view.toml"]);
+    desk.wait_for("Pause");
+    desk.click("Paint haze");
+    desk.drag(290.0);
+    desk.click("Save as a scene");
+    desk.click("Save as a scene");
+    assert!([5, 19].iter().all(|&y| strength(&desk, "photo1_maps2.png", y) > 0.05));
+    assert!(desk.read("photo1_view2.toml").contains("photo1_maps2.png") && !desk.path("photo1_view3.toml").exists());
+}
+
+#[test]
+fn orbiting_keeps_keyframes_and_survives_an_edit_to_the_file() {
+    let mut desk = Desk::with([]);
+    let scene = "size = '96x64'\nshadow_size = 256\ntime = 0.5\n[[model]]\nshape = 'box'\n[camera]\norbit = { keys = [[0, 0], [2, 90]] }";
+    std::fs::write(desk.path("box.toml"), scene).unwrap();
+    desk.drop_files(&["box.toml"]);
+    desk.wait_for("Play");
+    desk.drag(300.0);
+    std::fs::write(desk.path("box.toml"), format!("penumbra = 0.25\n{scene}")).unwrap();
+    desk.wait_for("was read again");
+    desk.click("Save as a scene");
+    let saved = desk.read("box_view.toml");
+    assert!(
+        ["[[0, -80.000], [2, 10.000]]", "penumbra = 0.25", "time = 0.5"].iter().all(|part| saved.contains(part)),
+        "{saved}"
+    );
+}
+
+#[test]
 fn a_bake_can_be_cancelled_and_started_again() {
     let frame = |number: usize| disc(Size::new(384, 384), Vec2::new(150.0 + number as f32, 190.0), 60.0);
     let mut desk = Desk::with((0..25).map(|number| (format!("in/{number}.png"), frame(number))));
@@ -131,9 +212,9 @@ fn a_picture_becomes_a_page_a_command_or_a_sheet() {
     desk.wait_for("Pause");
     desk.click("Export for");
     desk.click("web");
-    assert!(std::fs::read_to_string(desk.path("photo_web/index.html")).unwrap().contains("turbulence"));
+    assert!(desk.read("photo_web/index.html").contains("turbulence"));
     desk.run_copied_command();
-    assert!(desk.path("photo_out.png").is_file() && !desk.path("photo_maps2.png").exists());
+    assert!(desk.path("photo_out.png").is_file() && !desk.path("photo_maps.png").exists());
 
     desk.window.get_all_by_role(egui::accesskit::Role::TextInput).next().unwrap().focus();
     desk.window.step();

@@ -8,36 +8,55 @@ use anyhow::{Result, anyhow};
 use eframe::egui;
 use emberkit_core::params::Animated;
 use emberkit_core::{Image, Raster, Size};
-use emberkit_files::input::{InputParams, one_name};
+use emberkit_files::input::{InputParams, Widen, one_name};
 use emberkit_files::{Output, image};
 
 use super::{Pane, Subject, open, sliders};
 use crate::progress;
 
-/// Where a screenshot goes, and who hears how that went.
-type Screenshot = (PathBuf, Sender<Result<()>>);
-
 pub struct Window {
     file: Option<PathBuf>,
     reading: Animated<InputParams>,
+    /// Whether a numbered picture stands for itself, and not for its sequence.
+    is_alone: bool,
     pane: Option<Box<dyn Pane>>,
     status: Result<String, String>,
     /// When each of the pane's files was last changed.
     stamps: Vec<Option<SystemTime>>,
     /// When that was checked, by the window's clock.
     checked: f64,
-    screenshot: Option<Screenshot>,
+    screenshot: Option<PathBuf>,
+    /// Hears how saving went as the window closes.
+    outcomes: Sender<Result<Option<String>>>,
 }
 
 impl Window {
-    pub fn new(reading: InputParams, screenshot: Option<Screenshot>) -> Self {
-        let (reading, status) = (reading.into(), Ok(String::new()));
-        Self { file: None, reading, pane: None, status, stamps: Vec::new(), checked: f64::MIN, screenshot }
+    pub fn new(reading: InputParams, screenshot: Option<PathBuf>, outcomes: Sender<Result<Option<String>>>) -> Self {
+        Self {
+            file: None,
+            reading: reading.into(),
+            is_alone: false,
+            pane: None,
+            status: Ok(String::new()),
+            stamps: Vec::new(),
+            checked: f64::MIN,
+            screenshot,
+            outcomes,
+        }
+    }
+
+    fn rescue(&mut self) -> Result<Option<String>> {
+        self.pane.as_mut().map_or(Ok(None), |pane| pane.rescue())
     }
 
     pub fn show(&mut self, path: PathBuf, context: &egui::Context) {
-        let pane = open(&path, &self.reading.base, context);
-        self.status = pane.as_ref().map(|_| path.display().to_string()).map_err(ToString::to_string);
+        let news = match self.rescue() {
+            Ok(news) => news.unwrap_or(path.display().to_string()),
+            Err(error) => return self.status = Err(error.to_string()),
+        };
+        let pane =
+            open(&path, &self.reading.base, if self.is_alone { Widen::Never } else { Widen::FromFirst }, context);
+        self.status = pane.as_ref().map(|_| news).map_err(ToString::to_string);
         (self.pane, self.file, self.stamps) = (pane.ok(), Some(path), Vec::new());
     }
 
@@ -75,14 +94,15 @@ impl Window {
             chosen.extend(rfd::FileDialog::new().pick_folder());
         }
         if !chosen.is_empty() {
-            self.reading = Animated::default();
+            (self.reading, self.is_alone) = Default::default();
             self.show(one_name(&chosen)?, ui.ctx());
         }
         if let Some(path) = self.file.clone().filter(|path| Subject::of(path) == Subject::Pictures) {
             let before = self.reading.clone();
             ui.separator();
             sliders::rows(ui, &mut self.reading, &[])?;
-            if self.reading != before {
+            let alone = path.is_file().then(|| ui.checkbox(&mut self.is_alone, "This picture alone"));
+            if self.reading != before || alone.is_some_and(|alone| alone.changed()) {
                 self.show(path, ui.ctx());
             }
         }
@@ -91,7 +111,7 @@ impl Window {
 
     /// Saves the screenshot, if one was asked for, and closes the window.
     fn take_screenshot(&mut self, context: &egui::Context) {
-        let Some((path, outcome)) = self.screenshot.take() else { return };
+        let (Some(path), outcome) = (self.screenshot.take(), self.outcomes.clone()) else { return };
         let (inputs, status, closing) = (self.files(), self.status.clone(), context.clone());
         context.request_screenshot(move |shot| {
             let size = Size::new(shot.resolution()[0], shot.resolution()[1]);
@@ -100,7 +120,7 @@ impl Window {
                 status.map_err(|cause| anyhow!(cause))?;
                 let (output, name) = Output::for_file(&path, &inputs)?;
                 image::write(&output, name, &picture)?;
-                progress::commit(output).map(drop)
+                progress::commit(output).map(|_| None)
             };
             let _ = outcome.send(save());
             closing.send_viewport_cmd(egui::ViewportCommand::Close);
@@ -117,7 +137,7 @@ impl Window {
         }
         egui::Panel::bottom("status").show(ui, |ui| match &self.status {
             Ok(text) => ui.label(text),
-            Err(text) => ui.colored_label(ui.visuals().error_fg_color, text),
+            Err(text) => ui.label(egui::RichText::new(text).size(16.0).color(egui::Color32::LIGHT_RED)),
         });
         let (picture, settings) = match &mut self.pane {
             Some(pane) => {
@@ -146,5 +166,10 @@ impl Window {
 impl eframe::App for Window {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.draw(ui);
+    }
+
+    fn on_exit(&mut self) {
+        let outcome = self.rescue();
+        let _ = self.outcomes.send(outcome);
     }
 }

@@ -1,6 +1,7 @@
 //! Draws on another thread, so that the window stays live.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use eframe::egui;
@@ -10,6 +11,7 @@ pub struct Worker<Request, Answer> {
     requests: Sender<Request>,
     answers: Receiver<Result<Answer>>,
     last: Option<Request>,
+    waiting_since: Option<Instant>,
 }
 
 impl<Request: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worker<Request, Answer> {
@@ -27,14 +29,20 @@ impl<Request: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worker
                 }
             });
         });
-        Self { requests, answers, last: None }
+        Self { requests, answers, last: None, waiting_since: None }
     }
 
     /// Sends `request` unless it is the same as the last, and returns any new answer.
     pub fn ask(&mut self, request: Request) -> Result<Option<Answer>> {
         if self.last.as_ref() != Some(&request) {
             let _ = self.requests.send(self.last.insert(request).clone());
+            self.waiting_since.get_or_insert_with(Instant::now);
         }
-        self.answers.try_iter().last().transpose()
+        self.answers.try_iter().last().inspect(|_| self.waiting_since = None).transpose()
+    }
+
+    /// Whether an answer is so late that the user should be told.
+    pub fn is_late(&self) -> bool {
+        self.waiting_since.is_some_and(|since| since.elapsed() > Duration::from_millis(700))
     }
 }

@@ -19,6 +19,22 @@ fn an_export_replaces_an_earlier_one_but_not_a_projects_own_files() {
 }
 
 #[test]
+fn a_later_export_keeps_the_values_that_it_does_not_set() {
+    let scratch = Scratch::with_smoke();
+    let shaders =
+        || ["haze", "edges"].map(|name| fs::read(scratch.path(&format!("game/emberkit/{name}.gdshader"))).unwrap());
+    scratch.run("export godot -o game");
+    let plain = shaders();
+    scratch.run("export godot in/smoke_1.png -o game --amplitude 0.0123 --occlusion");
+    scratch.run("export godot -o game --preset ink");
+    let tuned = shaders();
+    scratch.run("export godot -o game");
+    assert!(shaders() == tuned && tuned[0] != plain[0] && tuned[1] != plain[1]);
+    fs::write(scratch.path("game/emberkit/emberkit_values.json"), "{").unwrap();
+    scratch.refuses("export godot -o game", 1, &["emberkit_values.json", "delete it"]);
+}
+
+#[test]
 fn mistakes_name_their_cure() {
     let scratch = Scratch::with_smoke();
     scratch.refuses("export web -o site", 2, &["photo or a flipbook"]);

@@ -98,13 +98,19 @@ fn a_manifest_is_read_however_it_was_saved_or_else_explained() {
     let (path, text) =
         (scratch.path("out/flipbook.json"), fs::read_to_string(scratch.path("out/flipbook.json")).unwrap());
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for bytes in [windows.clone().into_bytes(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    let pointed = text.replace("\"frames\": 4", "\"frames\": 4.0").replace("\"format\": 1", "\"format\": 1.0");
+    for bytes in [
+        pointed.into_bytes(),
+        windows.clone().into_bytes(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
         fs::write(&path, bytes).unwrap();
         assert!(emberkit_files::flipbook::Manifest::read(&path).unwrap().load(&scratch.path("out")).unwrap() == book);
     }
     let faults = [
         ("format", json!(2), "newer"),
         ("frames", json!(9), "`frames`"),
+        ("duration", json!("long"), "duration: invalid type"),
         ("grid", json!([999, 1]), "`grid`"),
         ("color", json!("gone.png"), "gone.png"),
     ];

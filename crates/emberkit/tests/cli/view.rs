@@ -51,10 +51,11 @@ fn the_window_shows_each_kind_of_file_and_saves_what_was_set() {
     on_display(
         &scratch,
         &format!(
-            "emberkit view photo.png & await 'click 990 37; [ -f photo_view.toml ]'\nawait 'click 1035 95; {drag}; click 990 37; [ -f photo_maps2.png ]'"
+            "emberkit view photo.png & await 'click 990 37; [ -f photo_view.toml ]'\nawait 'click 1035 95; {drag}; click 990 37; [ -f photo_maps.png ]'
+            click 1110 37; xclip -o -selection clipboard | grep -q 'fx haze photo.png .* photo_maps.png'"
         ),
     );
-    let maps = scratch.open("photo_maps2.png");
+    let maps = scratch.open("photo_maps.png");
     assert!(maps[(42, 12)][1] > 60 && maps[(90, 5)][1] == 0, "the stroke is not in the maps");
     scratch.run("render photo_view.toml -o again.png");
     let edited = "click 990 37; grep -q 'penumbra = 0.25' ball_view*.toml";

@@ -136,12 +136,18 @@ test('a photo that WebGL may not read stays as it is, with a message', async (t)
   }
 });
 
-test('the player matches play, scrubs, and stops a one-shot at its last key', async (t) => {
+test('the player matches play, repeats, scrubs, and stops a one-shot at its last key', async (t) => {
   for (const [flags, intervals] of [['--frames 3', 2], ['--frames 3 --two-way --alpha premultiplied --loop', 3], ['--frames 3 --format exr', 2]]) {
     makeBook('book', flags);
     run('export web book -o player');
     const page = await open(t, `file://${at('player/index.html')}`, { viewport: { width: 600, height: 400 } });
     assert.equal(await page.evaluate(() => player.ready), true);
+    await page.waitForFunction(() => {
+      const { age, play } = document.forms[0], last = window.last;
+      window.last = age.valueAsNumber;
+      return window.last < last && play.textContent === 'Pause';
+    });
+    await page.getByLabel('Repeat').uncheck();
     if (intervals === 2) await page.waitForFunction(() => document.forms[0].age.value === '1' && document.forms[0].play.textContent === 'Play');
     await page.addStyleTag({ content: 'canvas { position: fixed; left: 0; top: 0; width: 96px; background: #000 }' });
     for (const age of [0.2, 0.9, 1]) {

@@ -22,7 +22,7 @@ pub enum Found {
 pub enum Widen {
     /// It is that picture alone.
     Never,
-    /// Unless it lies partway through a sequence, as most photos in a camera's folder do.
+    /// Unless it lies partway through a sequence, or the next has another size, as photos in a camera's folder do.
     FromFirst,
     /// Whenever it can.
     Always,
@@ -34,14 +34,20 @@ pub fn locate_pictures(path: &Path, layer: &Layer, grid: Option<Grid>, widen: Wi
         let pictures = vec![image::read(path, layer)?];
         Ok(Found::Animation(path.into(), Animation { pictures, ticks: vec![0], rate: None }))
     };
-    let is_partway = || {
+    let is_lone = || {
         let siblings = sequences(&images_in(path.parent().unwrap_or(path)).unwrap_or_default());
-        siblings.iter().any(|sequence| sequence.paths().skip(1).any(|frame| frame.file_name() == path.file_name()))
+        siblings.iter().any(|sequence| match sequence.paths().position(|frame| frame.file_name() == path.file_name()) {
+            Some(0) => {
+                let mut sizes = sequence.paths().map(|frame| image::verify(frame, layer));
+                matches!((sizes.next(), sizes.next()), (Some(Ok(first)), Some(Ok(second))) if first != second)
+            }
+            place => place.is_some(),
+        })
     };
     if path.is_file()
         && image::is_frame(path)
         && grid.is_none()
-        && (widen == Widen::Never || widen == Widen::FromFirst && is_partway())
+        && (widen == Widen::Never || widen == Widen::FromFirst && is_lone())
     {
         let animation = about(path, || image::read_animation(path))?;
         return animation.map_or_else(|| still(path), |animation| Ok(Found::Animation(path.into(), animation)));

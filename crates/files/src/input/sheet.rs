@@ -63,7 +63,7 @@ pub struct Overview(Picture);
 
 impl Overview {
     pub fn new(sheet: &Image) -> Self {
-        let size = sheet.size().scaled((1024.0 / sheet.size().longer() as f64).min(1.0));
+        let size = sheet.size().within(1024);
         let picture = resample::image(sheet, sheet.size().into(), size);
         Self(picture.map(|pixel| pixel.clamp(Vec4::ZERO, Vec4::ONE).sqrt()))
     }

@@ -27,7 +27,7 @@ pub struct Host {
     pub projection: Mat4,
     /// The camera's matrix, at group 0.
     pub layout: wgpu::BindGroupLayout,
-    group: wgpu::BindGroup,
+    pub group: wgpu::BindGroup,
     vertices: wgpu::Buffer,
 }
 

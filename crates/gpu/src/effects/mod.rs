@@ -51,7 +51,8 @@ pub struct Views<'a> {
     pub is_opaque: bool,
     /// For haze, at any size: depth in red, where 1 is near, and strength in green. Both are 1 without it.
     pub maps: Option<&'a wgpu::TextureView>,
-    /// For lines from geometry and the haze's depth test: a depth buffer or one float channel, perhaps multisampled.
+    /// For lines from geometry and the haze's depth test: a depth buffer or one float channel, perhaps multisampled,
+    /// and made for `TEXTURE_BINDING`. Without it they use the depth in `maps`, and with neither they do nothing.
     pub depth: Option<(&'a wgpu::TextureView, DepthScale)>,
     /// For lines from geometry: unit normals in any space, signed or, in an unsigned format, from 0 to 1.
     pub normals: Option<&'a wgpu::TextureView>,
@@ -86,6 +87,8 @@ impl Effects {
 
     /// Records applying `chain` in order. An empty chain copies the source.
     pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, views: &Views, clock: Clock, chain: &[Effect]) {
+        let depth = views.depth.map(|(view, scale)| (without_stencil(view), scale));
+        let views = &Views { depth: depth.as_ref().map(|(view, scale)| (view, *scale)), ..*views };
         let passes = self.passes(views, chain);
         let mut source = views.source.clone();
         for (index, &steps) in passes.iter().enumerate() {
@@ -121,6 +124,15 @@ impl Effects {
         }
         passes.push(&chain[start..]);
         passes
+    }
+}
+
+/// A shader cannot read a view that has both depth and stencil.
+fn without_stencil(depth: &wgpu::TextureView) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureViewDescriptor { aspect: wgpu::TextureAspect::DepthOnly, ..Default::default() };
+    match depth.texture().format().is_combined_depth_stencil_format() {
+        true => depth.texture().create_view(&descriptor),
+        false => depth.clone(),
     }
 }
 

@@ -1,4 +1,5 @@
 //! Flipbook sprites that face the camera, drawn as instances into the host's render pass.
+//! `examples/sprites.rs` is a whole program.
 
 use emberkit_core::flipbook::{self, Flipbook, Sheet};
 use emberkit_core::{Alpha, Image, Mat4, Picture, Size, Vec2, Vec3, Vec4};
@@ -14,9 +15,9 @@ pub struct Sprite {
     pub position: Vec3,
     /// The height of the source frame.
     pub height: f32,
-    /// Multiplies the premultiplied result. With an alpha of zero the sprite is additive.
+    /// Multiplies the premultiplied result, so a fade scales all four. With an alpha of zero the sprite is additive.
     pub tint: Vec4,
-    /// In keys: 2.25 is a quarter of the way from key 2 to key 3.
+    /// In keys: 2.25 is a quarter of the way from key 2 to key 3. See [`Flipbook::position`].
     pub at: f32,
     /// Anticlockwise, in radians.
     pub rotation: f32,
@@ -48,9 +49,9 @@ pub struct View {
 /// The render pass that [`Sprites`] are drawn in.
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// Its colour format, which takes premultiplied linear light.
+    /// Its colour format. It gets premultiplied linear light, so it must be an sRGB or a float one.
     pub target_format: wgpu::TextureFormat,
-    /// Its depth test, if it has a depth buffer.
+    /// Its depth test, if it has a depth buffer. Sprites are transparent, so it should not write depth.
     pub depth: Option<wgpu::DepthStencilState>,
     /// Its samples per pixel.
     pub samples: u32,
@@ -132,7 +133,7 @@ impl Sprites {
         if ranges[2].y >= 0.0 {
             ranges[2] = ranges[2] * 2.0 - Vec2::Y;
         }
-        let (pivot, extent) = book.framing.map_or(([0.5; 2], [1.0; 2]), |framing| (framing.pivot, framing.extent));
+        let flipbook::Framing { pivot, extent } = book.framing.unwrap_or_default();
         let cell = color.image.size().as_vec2() / Vec2::new(book.grid.columns as f32, book.grid.rows as f32);
         let uniforms = Book {
             layout: book.layout(),

@@ -6,6 +6,7 @@
 //!    [`Shadows::layout`], both at [`Config::group`].
 //! 3. Each frame, make a [`Plan`], call [`Shadows::encode`], and bind the group that it returns.
 //!
+//! The sun's shadows end at [`Params::shadow_distance`], 50 units by default, so set it if a unit is not a metre.
 //! Whatever receives shadows must also cast them, or the maps hold no depth to soften an edge against.
 //! `examples/shadows.rs` is a whole program.
 
@@ -164,7 +165,7 @@ impl Shadows {
     /// map is kept for as long as it stays in place and the version, which stands for the casters, stays the same.
     ///
     /// # Panics
-    /// If the plan has more maps than the [`Config`].
+    /// If the plan has more maps than the [`Config`], or was made with another filter, size or hardening.
     pub fn encode(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -178,6 +179,8 @@ impl Shadows {
             plan.maps.len(),
             self.drawn.len()
         );
+        let planned = Config::new(&plan.params, self.config.maps, self.config.group);
+        assert!(planned == self.config, "the plan needs new `Shadows` for {planned:?}, not {:?}", self.config);
         let mut changed = Vec::new();
         for (index, map) in plan.maps.iter().enumerate() {
             let wanted = version.map(|version| (*map, version));

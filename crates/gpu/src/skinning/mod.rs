@@ -1,10 +1,11 @@
 //! Skinning as a compute pass, which leaves posed vertices in a buffer that every later pass can draw from.
 //!
 //! To skin in a vertex shader instead, call the functions in [`emberkit_core::skinning::WGSL`].
+//! `examples/sprites.rs` is a whole program.
 
 use emberkit_core::Vec4;
 use emberkit_core::model::Primitive;
-use emberkit_core::skinning::{Method, WGSL};
+use emberkit_core::skinning::{Joint, Method, WGSL};
 use wgpu::BufferUsages as Usage;
 
 use crate::resources::{self, Shader};
@@ -12,13 +13,15 @@ use crate::resources::{self, Shader};
 /// As in `pass.wgsl`.
 const WORKGROUP: u32 = 128;
 
-/// A posed vertex. The fourth number is 1 for the position, 0 for the normal, and the bitangent's sign for the tangent.
+/// A posed vertex.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[expect(missing_docs, reason = "the names say it")]
 pub struct Vertex {
+    /// In the space that the joints lead to, with 1 in w. For a model's joints that is the world, so add no node's matrix.
     pub position: Vec4,
+    /// Of unit length, with 0 in w. All zero if the primitive has none.
     pub normal: Vec4,
+    /// Of unit length, with the bitangent's sign in w. All zero if the primitive has none.
     pub tangent: Vec4,
 }
 
@@ -33,22 +36,28 @@ impl Vertex {
 
 /// Why a primitive cannot be skinned on a device.
 #[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
 pub enum MeshError {
+    /// It has no influences, or no vertices.
     #[error("the primitive has no joints and weights; draw it as it is")]
     NotSkinned,
+    /// It exceeds the device's limits.
     #[error(
         "{vertices} vertices are more than this device can bind at once; split the mesh, or raise its storage limits"
     )]
-    TooLarge { vertices: usize },
+    TooLarge {
+        /// How many it has.
+        vertices: usize,
+    },
 }
 
-/// One primitive's vertices on the GPU, at rest and posed. Morph targets are not applied.
+/// One primitive's vertices on the GPU, at rest and posed. For morph targets, make one from [`Primitive::morphed`]
+/// whenever their weights change.
 #[derive(Debug)]
 pub struct Mesh {
     rest: wgpu::Buffer,
     influences: wgpu::Buffer,
     count: u32,
+    last_joint: u64,
     /// One [`Vertex`] for each of the primitive's, for use as a vertex or storage buffer or as a copy's source.
     pub posed: wgpu::Buffer,
 }
@@ -82,6 +91,8 @@ impl Mesh {
             rest: resources::buffer(device, Usage::STORAGE, &rest),
             influences: resources::buffer(device, Usage::STORAGE, influences),
             count: rest.len() as u32,
+            last_joint: (influences.iter().filter(|influence| influence.weight > 0.0))
+                .fold(0, |last, influence| last.max(influence.joint.into())),
             posed: device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("skinning posed"),
                 size: (rest.len() * size_of::<Vertex>()) as u64,
@@ -123,12 +134,21 @@ impl Skinning {
 
     /// Records filling [`Mesh::posed`] for each of `meshes`. `joints` is a storage buffer with their skin's
     /// [`prepare_joints`](emberkit_core::skinning::prepare_joints).
+    ///
+    /// # Panics
+    /// If a mesh uses a joint that the buffer does not have.
     pub fn encode(&self, encoder: &mut wgpu::CommandEncoder, joints: &wgpu::Buffer, meshes: &[&Mesh]) {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("skinning"), timestamp_writes: None });
         pass.set_pipeline(&self.pipeline);
         let layout = self.pipeline.get_bind_group_layout(0);
+        let count = joints.size() / size_of::<Joint>() as u64;
         for mesh in meshes {
+            let last = mesh.last_joint;
+            assert!(
+                last < count,
+                "the mesh uses joint {last}, but the buffer holds {count}; fill it with `prepare_joints`"
+            );
             let buffers = [joints, &mesh.rest, &mesh.influences, &mesh.posed].map(wgpu::Buffer::as_entire_binding);
             pass.set_bind_group(0, &resources::bind(&self.device, &layout, buffers), &[]);
             pass.dispatch_workgroups(mesh.count.div_ceil(WORKGROUP), 1, 1);

@@ -104,6 +104,20 @@ fn shared_passes_and_either_stage_draw_the_same_picture() {
 }
 
 #[test]
+fn a_depth_buffer_may_have_a_stencil() {
+    use wgpu::TextureFormat::{Depth24PlusStencil8, Depth32Float};
+    let [plain, stencilled] = [Depth32Float, Depth24PlusStencil8].map(|format| {
+        let depth = resources::texture(&GPU.device, &resources::plain(SIZE, format, Stage::Fragment.usage()));
+        let cleared = Some(resources::cleared_depth(&depth, 1.0));
+        GPU.run(|encoder| drop(resources::begin(encoder, "clear", None, cleared))).unwrap();
+        let guides = Views { depth: Some((&depth, DepthScale::NEARNESS)), ..Views::new(&depth, &depth) };
+        let haze = Effect::Haze(haze::Params { depth_test: true, start: 5.0, ..Default::default() });
+        Bench::new(&pattern(SIZE)).run(Some(guides), Clock::at(1.0), &[haze])
+    });
+    assert_eq!(plain, stencilled);
+}
+
+#[test]
 fn any_size_up_to_the_limit_works() {
     let limit = (GPU.device.limits().max_texture_dimension_2d as usize).min(emberkit_core::MAX_SIDE);
     let mut effects = [Stage::Fragment, Stage::Compute]

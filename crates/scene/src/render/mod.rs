@@ -136,14 +136,7 @@ impl Renderer {
         draws: &Draws,
         frame: &wgpu::BindGroup,
     ) -> wgpu::BindGroup {
-        // With nothing to cast them, the maps need take no time or room.
-        let unused = emberkit_core::shadows::Params {
-            shadows: emberkit_core::shadows::Filter::Hard,
-            shadow_size: Some(32),
-            ..Default::default()
-        };
-        let config =
-            shadows::Config::new(if shot.parts.is_empty() { &unused } else { &shot.shadows }, shot.plan.maps.len(), 2);
+        let config = shadows::Config::new(&shot.plan.params, shot.plan.maps.len(), 2);
         self.lighting.take_if(|(_, pipelines)| pipelines.config != config);
         let (shadows, pipelines) = self.lighting.get_or_insert_with(|| {
             let shadows = Shadows::new(&self.device, &config);

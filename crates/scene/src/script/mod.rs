@@ -23,18 +23,28 @@ const FORMAT: u64 = 1;
 
 /// A scene's settings. Each flag of `emberkit render` is a key: `--penumbra` at the top, `--sun-color` in `[sun]`.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[expect(missing_docs, reason = "the types say it")]
 pub struct Script {
+    /// The picture and its surroundings.
     pub stage: Animated<StageParams>,
+    /// Which instants are drawn.
     pub film: FilmParams,
+    /// How shadows look.
     pub shadows: Animated<shadows::Params>,
+    /// The files that effects read.
     pub guides: GuideParams,
+    /// In place of a model's own camera.
     pub camera: Option<Animated<CameraParams>>,
+    /// In place of a model's own lights.
     pub sun: Option<Animated<SunParams>>,
+    /// Each `[[model]]`.
     pub models: Vec<Animated<ModelParams>>,
+    /// Each `[[spot]]`.
     pub spots: Vec<Animated<SpotParams>>,
+    /// Each `[[sprite]]`.
     pub sprites: Vec<Animated<SpriteParams>>,
+    /// Each `[[emitter]]`.
     pub emitters: Vec<Animated<EmitterParams>>,
+    /// Each `[[effect]]`, in the order that they run.
     pub effects: Vec<Animated<Effect>>,
 }
 
@@ -59,6 +69,24 @@ impl Script {
             (size, show, backdrop, script.guides.clone(), models, sprites, script.emitters.len())
         };
         fixed(self) == fixed(other)
+    }
+
+    /// Whether nothing stands in front of the backdrop.
+    pub fn is_flat(&self) -> bool {
+        self.models.is_empty() && self.sprites.is_empty() && self.emitters.is_empty()
+    }
+
+    /// Takes each part that differs between `before` and `after`, and keeps its own of the rest.
+    pub fn take_edits(&mut self, before: &Self, after: &Self) {
+        macro_rules! take {
+            ($($part:ident),*) => {
+                let Self { $($part),* } = self;
+                $(if before.$part != after.$part {
+                    $part.clone_from(&after.$part);
+                })*
+            };
+        }
+        take!(stage, film, shadows, guides, camera, sun, models, spots, sprites, emitters, effects);
     }
 
     /// The sections whose keys stand at the top of a file.

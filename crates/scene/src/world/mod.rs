@@ -125,13 +125,11 @@ impl World {
         }
         for params in script.sprites.iter().map(|sprite| &sprite.base) {
             let source = (params.flipbook.clone().unwrap_or_default(), params.pass.clone());
-            let open =
-                || open_book(&source.0, source.1.as_ref(), &mut files).map(|book| books.push((book, source.1.clone())));
-            book_of_sprite.push(find_or_add(
-                &mut sources,
-                |known| *known == source,
-                || { open }().map(|()| source.clone()),
-            )?);
+            let open = || {
+                books.push((open_book(&source.0, source.1.as_ref(), &mut files)?, source.1.clone()));
+                Ok(source.clone())
+            };
+            book_of_sprite.push(find_or_add(&mut sources, |known| *known == source, open)?);
         }
         let (bounds, size) = (Bounds::default(), Size::new(1, 1));
         Ok(Self {

@@ -37,9 +37,7 @@ pub struct Shot {
     pub stage: StageParams,
     /// The lights. They are in the order of the plan's.
     pub lamps: Vec<PlacedLamp>,
-    /// The shadows' settings, with nothing left to default.
-    pub shadows: shadows::Params,
-    /// Their maps.
+    /// The shadows' settings and maps.
     pub plan: Plan,
     /// Changes whenever a caster moves.
     pub version: u64,
@@ -89,7 +87,9 @@ impl World {
             morphed: None,
         }));
         let moves = script.stage.moves() || (0..script.models.len()).any(|model| self.model_moves(model));
-        let plan = Plan::new(&shadows, &view, &casters);
+        // With nothing to cast them, the maps need take no time or room.
+        let unused = shadows::Params { shadows: shadows::Filter::Hard, shadow_size: Some(32), ..Default::default() };
+        let plan = if parts.is_empty() { Plan::new(&unused, &view, &[]) } else { Plan::new(&shadows, &view, &casters) };
         let mut sprites: Vec<_> =
             (0..script.sprites.len()).map(|sprite| self.sprite(sprite, seconds, origin)).collect();
         let away = |sprite: &Sprite| plan.forward.dot(sprite.position.extend(1.0));
@@ -99,7 +99,7 @@ impl World {
             Sprite { tint: Vec3::splat(emitter.strength).extend(0.0), ..Sprite::new(middle, emitter.height, 0.0) }
         });
         let version = if moves { seconds.to_bits() } else { 0 };
-        Shot { view, stage, lamps, shadows, version, parts, horizon, sprites, emitters: emitters.collect(), plan }
+        Shot { view, stage, lamps, version, parts, horizon, sprites, emitters: emitters.collect(), plan }
     }
 
     fn parts(&self, entry: usize, seconds: f64, origin: Vec3) -> Vec<Part> {
@@ -126,7 +126,7 @@ impl World {
     fn sprite(&self, entry: usize, seconds: f64, origin: Vec3) -> (usize, Sprite) {
         let (params, index) = (self.script.sprites[entry].at(seconds), self.book_of_sprite[entry]);
         let (book, intervals) = (&self.books[index].0, self.books[index].0.intervals() as f64);
-        let at = params.at.unwrap_or((seconds - params.start) * params.speed / book.seconds() * intervals);
+        let at = params.at.unwrap_or(book.position((seconds - params.start) * params.speed));
         let sprite = Sprite {
             tint: (params.color.linear() * params.brightness).extend(f32::from(!params.additive)) * params.opacity,
             rotation: params.rotation.to_radians(),

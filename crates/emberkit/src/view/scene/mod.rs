@@ -1,5 +1,6 @@
 //! Shows a picture with its effects, a model, or a scene file.
 
+mod orbit;
 mod saving;
 mod stages;
 
@@ -11,14 +12,15 @@ use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::params::Animated;
 use emberkit_core::shadows::Filter;
 use emberkit_core::skinning::Method;
-use emberkit_core::{FrameSource, Size, Vec2, haze, resample};
-use emberkit_files::input::Input;
+use emberkit_core::{FrameSource, Size, Vec2};
+use emberkit_files::extension;
+use emberkit_files::input::{Input, InputParams, Widen};
 use emberkit_scene::Gpu;
 use emberkit_scene::script::Script;
 
 use self::stages::{Drawn, Request, Stages};
 use super::brush::Brush;
-use super::canvas::{Canvas, Transport};
+use super::canvas::{Canvas, Transport, caption};
 use super::worker::Worker;
 use super::{Pane, sliders};
 use crate::render;
@@ -43,10 +45,12 @@ pub struct ScenePane {
     /// The script as it was read, before any slider moved.
     original: Script,
     preview: Option<Size>,
-    /// For a picture.
+    /// For a picture, or a scene that is only that.
     brush: Option<Brush>,
     /// The version of the painted maps that was last saved, and where.
     saved_maps: Option<(u64, PathBuf)>,
+    /// The script that was last saved, and where.
+    saved: Option<(Script, PathBuf)>,
     rival: usize,
     generation: u64,
     /// Where the mouse moves the parallax to.
@@ -58,7 +62,9 @@ pub struct ScenePane {
 }
 
 impl ScenePane {
-    fn new(path: &Path, script: Script, preview: Option<Size>, brush: Option<Brush>, context: &egui::Context) -> Self {
+    /// With the size of a `picture`, that is all that the script shows.
+    fn new(path: &Path, script: Script, picture: Option<Size>, context: &egui::Context) -> Result<Self> {
+        let brush = picture.map(|size| Brush::over(&script.guides, size)).transpose()?.flatten();
         let worker = Worker::new(context, |serve| match Gpu::new() {
             Ok(gpu) => {
                 let mut stages = Stages::new(&gpu);
@@ -66,14 +72,15 @@ impl ScenePane {
             }
             Err(error) => serve(&mut |_| Err(anyhow!("{error}"))),
         });
-        let (last, canvas, transport) = Default::default();
-        Self {
+        let ((last, canvas), transport) = (Default::default(), Transport::at(script.film.time));
+        Ok(Self {
             path: path.into(),
             original: script.clone(),
             script,
-            preview,
+            preview: picture.map(|size| size.within(PREVIEW_SIDE)),
             brush,
             saved_maps: None,
+            saved: None,
             rival: 0,
             generation: 0,
             pointer: Vec2::ZERO,
@@ -81,27 +88,64 @@ impl ScenePane {
             last,
             canvas,
             transport,
-        }
+        })
     }
 
     pub fn of_script(path: &Path, context: &egui::Context) -> Result<Self> {
-        Ok(Self::new(path, render::script_of(path)?, None, None, context))
+        let script = render::script_of(path)?;
+        let picture =
+            script.stage.base.backdrop.as_ref().filter(|_| script.is_flat() && script.stage.base.size.is_none());
+        let picture =
+            picture.map(|path| Input::open_pictures(path, &InputParams::default(), Widen::Never)).transpose()?;
+        Self::new(path, script, picture.map(|picture| picture.size()), context)
     }
 
-    pub fn of_picture(input: &Input, context: &egui::Context) -> Self {
+    pub fn of_picture(input: &Input, context: &egui::Context) -> Result<Self> {
         let (mut script, size) = (Script::default(), input.size());
         script.stage.base.backdrop = Some(input.files[0].clone());
         script.effects = script.guides.adopt(Preset::Desert, size).into_iter().map(Animated::from).collect();
-        let ground = haze::ground_maps(Preset::Desert.region());
-        let maps = resample::picture(&ground, ground.size().into(), size.within(384), resample::Filter::Smooth);
-        Self::new(&input.files[0], script, Some(size.within(PREVIEW_SIDE)), Some(Brush::new(maps)), context)
+        Self::new(&input.files[0], script, Some(size), context)
+    }
+
+    /// The brush, once it has changed the maps.
+    fn painted(&self) -> Option<&Brush> {
+        self.brush.as_ref().filter(|brush| brush.version > 0)
+    }
+
+    /// Lets the brush start from other guides, unless that would lose paint.
+    fn renew_brush(&mut self) -> Result<()> {
+        if let (Some(size), None) = (self.preview, self.painted()) {
+            self.brush = Brush::over(&self.script.guides, size)?;
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, preset: Preset) -> Result<()> {
+        let mut guides = self.script.guides.clone();
+        guides.region = None;
+        let chain = guides.adopt(preset, self.preview.unwrap_or(Size::new(1280, 720)));
+        self.script.effects = chain.into_iter().map(Animated::from).collect();
+        if self.preview.is_some() && guides.region.is_some() {
+            self.script.guides = guides;
+        }
+        self.renew_brush()
+    }
+
+    /// What to call the right side of the wipe.
+    fn own_name(&self, rival: Rival) -> String {
+        match (rival, self.script.models.iter().find_map(|model| model.base.method)) {
+            (Rival::Shadows(_), _) => format!("{} shadows", self.script.shadows.base.shadows),
+            (Rival::Skinning(_), Some(method)) => format!("{method} skinning"),
+            (Rival::Skinning(_), None) => "the model's own skinning".into(),
+            _ => "with effects".into(),
+        }
     }
 
     fn rivals(&self) -> Vec<(Rival, String)> {
         let mut rivals = vec![(Rival::Nothing, "nothing".into()), (Rival::NoEffects, "no effects".into())];
         if !self.script.models.is_empty() {
-            rivals.extend(Filter::ALL.iter().map(|&filter| (Rival::Shadows(filter), format!("{filter} shadows"))));
             rivals.extend(Method::ALL.iter().map(|&method| (Rival::Skinning(method), format!("{method} skinning"))));
+            rivals.extend(Filter::ALL.iter().map(|&filter| (Rival::Shadows(filter), format!("{filter} shadows"))));
         }
         rivals
     }
@@ -121,7 +165,7 @@ impl ScenePane {
             Rival::NoEffects | Rival::Nothing => other.effects.clear(),
         }
         let scripts = if rival == Rival::Nothing { vec![own] } else { vec![other, own] };
-        let maps = self.brush.as_ref().map(|brush| (brush.version, brush.maps.clone()));
+        let maps = self.painted().map(|brush| (brush.version, brush.maps.clone()));
         Request {
             scripts,
             seconds: if self.last.moves { self.transport.seconds } else { 0.0 },
@@ -131,12 +175,10 @@ impl ScenePane {
     }
 
     fn effect_controls(&mut self, ui: &mut egui::Ui) -> Result<()> {
+        let mut preset = None;
         ui.horizontal(|ui| {
             ui.menu_button("Preset", |ui| {
-                if let Some(&preset) = Preset::ALL.iter().find(|preset| ui.button(preset.to_string()).clicked()) {
-                    let chain = self.script.guides.clone().adopt(preset, self.preview.unwrap_or(Size::new(1280, 720)));
-                    self.script.effects = chain.into_iter().map(Animated::from).collect();
-                }
+                preset = Preset::ALL.iter().find(|preset| ui.button(preset.to_string()).clicked());
             });
             ui.menu_button("Add an effect", |ui| {
                 let chosen = Effect::all().into_iter().find(|effect| ui.button(effect.name()).clicked());
@@ -146,7 +188,8 @@ impl ScenePane {
                 self.script.effects.pop();
             }
         });
-        let is_open = self.brush.is_some();
+        preset.map_or(Ok(()), |&preset| self.adopt(preset))?;
+        let is_open = self.preview.is_some();
         for (at, effect) in self.script.effects.iter_mut().enumerate() {
             sliders::group(ui, &format!("{}. {}", at + 1, effect.base.name()), is_open, effect, &[])?;
         }
@@ -168,28 +211,13 @@ impl ScenePane {
             sliders::group(ui, &format!("{name} {}", at + 1), false, section, &["shape"])
         })
     }
-
-    fn orbit(&mut self, ui: &egui::Ui, canvas: &egui::Response) -> Result<()> {
-        let (drag, wheel) =
-            (canvas.drag_delta(), if canvas.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 });
-        if drag == egui::Vec2::ZERO && wheel == 0.0 {
-            return Ok(());
-        }
-        let camera = self.script.camera.get_or_insert_default();
-        let now = camera.at(self.transport.seconds);
-        let (elevation, zoom) =
-            ((now.elevation + 0.3 * drag.y).clamp(-89.0, 89.0), (now.zoom * (0.003 * wheel).exp()).clamp(0.01, 1000.0));
-        Ok([("orbit", now.orbit - 0.4 * drag.x), ("elevation", elevation), ("zoom", zoom)]
-            .iter()
-            .try_for_each(|(name, value)| camera.hold(name, &format!("{value:.3}")))?)
-    }
 }
 
 impl Pane for ScenePane {
     fn settings(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
         let status = ui.horizontal(|ui| self.saving_controls(ui)).inner;
         let rivals = self.rivals();
-        egui::ComboBox::from_label("to compare with").width(180.0).show_index(
+        egui::ComboBox::from_label("to compare with").width(180.0).height(400.0).show_index(
             ui,
             &mut self.rival,
             rivals.len(),
@@ -198,6 +226,7 @@ impl Pane for ScenePane {
         ui.separator();
         match &mut self.brush {
             Some(brush) => brush.settings(ui),
+            None if self.preview.is_some() => {}
             None => self.world_controls(ui)?,
         }
         ui.separator();
@@ -213,12 +242,16 @@ impl Pane for ScenePane {
         if let Ok(Some(drawn)) = &answer {
             self.canvas.set(ui.ctx(), &drawn.pictures);
         }
-        let canvas = self.canvas.show(ui, [&name, "these settings"]);
+        let names = [name, self.own_name(rival)];
+        let canvas = self.canvas.show(ui, names.each_ref().map(String::as_str));
         if let Some(drawn) = answer? {
             self.last = drawn;
         }
         let Some(canvas) = canvas else { return Ok(false) };
-        match self.brush.as_mut().map(|brush| brush.paint(ui, &canvas)) {
+        if self.worker.is_late() {
+            caption(ui, canvas.rect, egui::Align2::LEFT_BOTTOM, "Drawing");
+        }
+        match self.preview.map(|_| self.brush.as_mut().is_some_and(|brush| brush.paint(ui, &canvas))) {
             Some(is_painting) => {
                 let hover = canvas
                     .hover_pos()
@@ -226,7 +259,7 @@ impl Pane for ScenePane {
                     .map(|at| (at - canvas.rect.center()) / canvas.rect.size() * 2.0);
                 self.pointer = hover.map_or(Vec2::ZERO, |at| Vec2::new(at.x, at.y));
             }
-            None => self.orbit(ui, &canvas)?,
+            None => orbit::follow(ui, &canvas, &mut self.script.camera)?,
         }
         Ok(true)
     }
@@ -237,13 +270,22 @@ impl Pane for ScenePane {
 
     fn reload(&mut self) -> Result<()> {
         self.generation += 1;
-        if self.brush.is_none() {
-            let script = render::script_of(&self.path)?;
-            if script != self.original {
-                (self.script, self.original) = (script.clone(), script);
-                self.rival = self.rival.min(self.rivals().len() - 1);
+        if extension(&self.path) == "toml" {
+            let edited = render::script_of(&self.path)?;
+            self.script.take_edits(&self.original, &edited);
+            if !edited.is_flat() || edited.stage.base.size.is_some() {
+                self.preview = None;
+                self.brush.take_if(|brush| brush.version == 0);
             }
+            self.original = edited;
+            self.rival = self.rival.min(self.rivals().len() - 1);
         }
-        Ok(())
+        self.renew_brush()
+    }
+
+    fn rescue(&mut self) -> Result<Option<String>> {
+        let saved = self.saved_maps.as_ref().map(|(version, _)| *version);
+        let is_unsaved = self.painted().is_some_and(|brush| Some(brush.version) != saved);
+        is_unsaved.then(|| Ok(format!("What you painted was saved as {}", self.save()?.display()))).transpose()
     }
 }

@@ -15,11 +15,15 @@ use crate::view::shipping::{self, flags, free_name};
 impl ScenePane {
     pub(super) fn saving_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
         let [saves, copies] = ["Save as a scene", "Copy the command"].map(|name| ui.button(name).clicked());
-        let haze = self.lone_haze().map(|haze| flags("", haze));
-        Ok(match haze.and_then(|haze| Some((shipping::choose_target(ui)?, haze))) {
-            Some((target, haze)) => {
+        let subject = match self.lone_haze() {
+            Some(haze) => self.script.stage.base.backdrop.clone().map(|picture| (picture, flags("", haze))),
+            None => self.is_model().then(|| (self.path.clone(), Vec::new())),
+        };
+        let obstacle = subject.is_none().then_some("Exports take a model, or a picture whose only effect is haze.");
+        Ok(match shipping::choose_target(ui, obstacle).zip(subject) {
+            Some((target, (file, haze))) => {
                 let maps = flags("", &self.with_saved_maps()?.guides);
-                Some(shipping::export(&target, &self.path, &self.path, [haze, maps].concat())?)
+                Some(shipping::export(&target, &file, &self.path, [haze, maps].concat())?)
             }
             None if saves => Some(format!("Saved {}", self.save()?.display())),
             None if copies => Some(shipping::copy(ui, self.command()?)),
@@ -27,10 +31,14 @@ impl ScenePane {
         })
     }
 
+    fn is_model(&self) -> bool {
+        self.preview.is_none() && extension(&self.path) != "toml"
+    }
+
     /// A picture's haze, if that is all that it has.
     fn lone_haze(&self) -> Option<&Animated<Effect>> {
         match self.script.effects.as_slice() {
-            [effect] if self.brush.is_some() && effect.base.name() == "haze" => Some(effect),
+            [effect] if self.preview.is_some() && effect.base.name() == "haze" => Some(effect),
             _ => None,
         }
     }
@@ -38,20 +46,29 @@ impl ScenePane {
     /// The script, with the painted maps as a file beside the picture.
     fn with_saved_maps(&mut self) -> Result<Script> {
         let mut script = self.script.clone();
-        if let Some(brush) = &self.brush {
+        if let Some(brush) = self.painted() {
             if self.saved_maps.as_ref().is_none_or(|(version, path)| *version != brush.version || !path.is_file()) {
                 let path = free_name(&self.path, "maps", ".png");
-                shipping::write(&path, &emberkit_export::web::maps_png((*brush.maps).clone())?)?;
+                shipping::write(&path, &emberkit_files::guides::maps_png((*brush.maps).clone())?)?;
                 self.saved_maps = Some((brush.version, path));
             }
-            (script.guides.maps, script.guides.region) = (self.saved_maps.clone().map(|(_, path)| path), None);
+            script.guides.maps = self.saved_maps.clone().map(|(_, path)| path);
+            (script.guides.region, script.guides.invert_depth) = (None, false);
         }
         Ok(script)
     }
 
-    fn save(&mut self) -> Result<PathBuf> {
+    pub(super) fn save(&mut self) -> Result<PathBuf> {
+        let mut script = self.with_saved_maps()?;
+        if !self.transport.is_playing {
+            script.film.time = (self.transport.seconds * 1e3).round() / 1e3;
+        }
+        if let Some((_, path)) = self.saved.as_ref().filter(|(saved, path)| *saved == script && path.is_file()) {
+            return Ok(path.clone());
+        }
         let path = free_name(&self.path, "view", ".toml");
-        shipping::write(&path, self.with_saved_maps()?.to_toml(&path).as_bytes()).map(|()| path)
+        shipping::write(&path, script.to_toml(&path).as_bytes())?;
+        Ok(self.saved.insert((script, path)).1.clone())
     }
 
     /// The command that draws this picture. What flags cannot say is saved as a scene first.
@@ -60,10 +77,11 @@ impl ScenePane {
             words.split(' ').map(String::from).chain([path.display().to_string()]).collect::<Vec<_>>()
         };
         let mut script = self.script.clone();
-        let is_bare_model = extension(&self.path) != "toml"
+        let is_bare_model = self.is_model()
             && script.effects.is_empty()
             && matches!(script.models.as_slice(), [model] if model.changed().len() == 1);
-        let mut command = match self.lone_haze().map(|haze| flags("", haze)) {
+        let mut command = match self.lone_haze().filter(|_| extension(&self.path) != "toml").map(|haze| flags("", haze))
+        {
             Some(haze) => [start("fx haze", &self.path), haze, flags("", &self.with_saved_maps()?.guides)].concat(),
             None if is_bare_model => {
                 let top = script.top().into_iter().flat_map(|section| flags("", section)).collect();

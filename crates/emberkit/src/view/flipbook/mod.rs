@@ -1,22 +1,22 @@
 //! Bakes frames, and shows a flipbook against its source and a cross-fade.
 
+mod baking;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::thread::JoinHandle;
 
 use anyhow::{Error, Result, anyhow};
 use eframe::egui;
-use emberkit_bake::flipbook::{Sources, bake};
 use emberkit_core::color::{BACKDROPS, over, srgb_encoder};
-use emberkit_core::flipbook::{Blend, Flipbook, Format, Params};
+use emberkit_core::flipbook::{Blend, DEFAULT_RATE, Flipbook, Format, Params};
 use emberkit_core::params::Animated;
-use emberkit_core::{FrameSource, Progress, Size};
+use emberkit_core::{FrameSource, Size};
 use emberkit_files::Output;
 use emberkit_files::flipbook::{Manifest, Opened};
 use emberkit_files::input::{Input, InputParams, is_pattern};
 
-use super::canvas::{Bytes, Canvas, Transport};
+use self::baking::Baking;
+use super::canvas::{Bytes, Canvas, Transport, caption};
 use super::worker::Worker;
 use super::{Pane, shipping, sliders};
 use crate::progress;
@@ -38,33 +38,6 @@ const SIDES: [(Side, &str); 5] = [
     (Side::Error(Blend::Motion), "Error of motion vectors"),
 ];
 
-#[derive(Default)]
-struct Watch {
-    thousandths: AtomicUsize,
-    is_cancelled: AtomicBool,
-}
-
-impl Progress for Watch {
-    fn advance(&self, done: usize, total: usize) {
-        self.thousandths.store(1000 * done / total.max(1), Relaxed);
-    }
-
-    fn cancelled(&self) -> bool {
-        self.is_cancelled.load(Relaxed)
-    }
-}
-
-struct Baking {
-    watch: Arc<Watch>,
-    thread: Option<JoinHandle<Result<(Flipbook, Format)>>>,
-}
-
-impl Drop for Baking {
-    fn drop(&mut self) {
-        self.watch.is_cancelled.store(true, Relaxed);
-    }
-}
-
 /// A flipbook, and the thread that draws it from a position, two sides and a backdrop.
 struct Shown {
     book: Arc<Flipbook>,
@@ -80,7 +53,13 @@ pub struct FlipbookPane {
     files: Vec<PathBuf>,
     source: Option<(Arc<Input>, InputParams)>,
     params: Params,
+    /// Those of the last bake that was started.
+    tried: Params,
     baking: Option<Baking>,
+    /// Whether what is shown comes from other settings or older frames.
+    is_stale: bool,
+    /// What the last bake reported.
+    facts: Vec<(&'static str, String)>,
     shown: Option<Shown>,
     canvas: Canvas,
     transport: Transport,
@@ -117,17 +96,20 @@ impl FlipbookPane {
         source: Option<(Arc<Input>, InputParams)>,
         context: &egui::Context,
     ) -> Self {
-        let (params, canvas, transport) = Default::default();
+        let (params, tried, canvas) = Default::default();
         Self {
             context: context.clone(),
             path: path.into(),
             files,
             source,
             params,
+            tried,
             baking: None,
+            is_stale: false,
+            facts: Vec::new(),
             shown: None,
             canvas,
-            transport,
+            transport: Transport::at(0.0),
             sides: [0, 1],
             shows_vectors: false,
             is_light: false,
@@ -147,14 +129,8 @@ impl FlipbookPane {
     }
 
     fn start_baking(&mut self) {
-        let (Some((input, _)), watch) = (self.source.clone(), Arc::new(Watch::default())) else { return };
-        let (params, watched) = (crate::flipbook::suited(self.params.clone(), &input), watch.clone());
-        let run = move || {
-            bake(&Sources::new(&*input), &params, &*watched)
-                .map(|baked| (baked.flipbook, baked.format))
-                .map_err(|error| anyhow!("{error}"))
-        };
-        self.baking = Some(Baking { watch, thread: Some(std::thread::spawn(run)) });
+        self.baking = self.source.clone().map(|(input, _)| Baking::start(input, self.params.clone()));
+        (self.tried, self.is_stale) = (self.params.clone(), true);
     }
 
     fn adopt(&mut self, book: Flipbook, format: Format, saved: Option<PathBuf>) {
@@ -169,17 +145,17 @@ impl FlipbookPane {
     }
 
     fn baking_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
-        let Some((_, reading)) = self.source.clone() else { return Ok(None) };
+        let Some((input, reading)) = self.source.clone() else { return Ok(None) };
         let (mut status, beside) = (None, self.beside()?);
         ui.horizontal(|ui| match &self.baking {
             Some(baking) => {
-                let (is_cancelled, done) = (ui.button("Cancel").clicked(), baking.watch.thousandths.load(Relaxed));
-                ui.add(egui::ProgressBar::new(done as f32 / 1000.0).show_percentage());
+                let is_cancelled = ui.button("Cancel").clicked();
+                ui.add(egui::ProgressBar::new(baking.progress()).show_percentage());
                 // No oftener, since a software driver would take the cores from the bake.
                 ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
                 self.baking.take_if(|_| is_cancelled);
             }
-            None if ui.button("Bake").clicked() => self.start_baking(),
+            None if self.is_stale && ui.button("Bake").clicked() => self.start_baking(),
             None if ui.button("Copy the command").clicked() => {
                 let folder = shipping::free_name(&beside, "out", "");
                 let start =
@@ -192,7 +168,21 @@ impl FlipbookPane {
             }
             None => {}
         });
-        sliders::group(ui, "Baking", true, &mut self.params, &["keep-color"]).map(|()| status)
+        let before = self.params.clone();
+        sliders::group(ui, "Baking", true, &mut self.params, &["keep-color"])?;
+        if let Some(Shown { book, .. }) = &self.shown {
+            // A value that is no longer automatic starts from what it was.
+            fn hold<T: Copy>(value: &mut Option<T>, before: Option<T>, automatic: T) {
+                *value = value.map(|value| before.map_or(automatic, |_| value));
+            }
+            hold(&mut self.params.frames, before.frames, book.frames);
+            hold(&mut self.params.size, before.size, book.color.image.size().width);
+            hold(&mut self.params.fps, before.fps, input.rate.unwrap_or(DEFAULT_RATE));
+        }
+        if self.params != self.tried && !ui.input(|input| input.pointer.any_down()) {
+            self.start_baking();
+        }
+        Ok(status)
     }
 
     /// What the files that it writes are named after, and lie beside.
@@ -243,10 +233,16 @@ impl Pane for FlipbookPane {
         ui.separator();
         let (mut saves, mut target) = (false, None);
         ui.horizontal(|ui| {
-            saves = self.source.is_some() && ui.button("Save the sheets").clicked();
-            target = shipping::choose_target(ui);
+            let obstacle = self.is_stale.then_some("These settings have not been baked yet.");
+            saves = self.source.is_some()
+                && ui.add_enabled(obstacle.is_none(), egui::Button::new("Save the sheets")).clicked();
+            target = shipping::choose_target(ui, obstacle);
         });
         let mut status = self.baking_controls(ui)?;
+        ui.separator();
+        for (label, text) in &self.facts {
+            ui.label(format!("{label}: {text}"));
+        }
         if let Some(target) = target {
             status = Some(shipping::export(&target, &self.save()?, &self.beside()?, Vec::new())?);
         } else if saves {
@@ -256,21 +252,26 @@ impl Pane for FlipbookPane {
     }
 
     fn picture(&mut self, ui: &mut egui::Ui) -> Result<bool> {
-        let finished = self.baking.take_if(|baking| baking.thread.as_ref().is_some_and(JoinHandle::is_finished));
-        if let Some(thread) = finished.and_then(|mut baking| baking.thread.take()) {
-            let (book, format) = thread.join().map_err(|_| anyhow!("the bake failed"))??;
-            self.adopt(book, format, None);
+        if let Some(finished) = self.baking.as_mut().and_then(Baking::finished) {
+            self.baking = None;
+            let (baked, summary) = finished?;
+            self.adopt(baked.flipbook, baked.format, None);
+            (self.facts, self.is_stale) = (summary.facts, false);
+            self.facts.retain(|(label, _)| ["Pivot", "Memory", "Accuracy", "Note"].contains(label));
         }
         let Some(Shown { book, worker, .. }) = &mut self.shown else {
             ui.centered_and_justified(|ui| ui.heading(if self.baking.is_some() { "Baking" } else { "Press Bake" }));
             return Ok(self.baking.is_none());
         };
         self.transport.show(ui, book.seconds());
-        let position = self.transport.seconds / book.seconds() * book.intervals() as f64;
+        let position = book.position(self.transport.seconds);
         if let Some(pictures) = worker.ask((position, self.sides, BACKDROPS[usize::from(self.is_light)]))? {
             self.canvas.set(ui.ctx(), &pictures);
         }
         let Some(canvas) = self.canvas.show(ui, self.sides.map(|side| SIDES[side].1)) else { return Ok(false) };
+        if self.sides.iter().any(|&side| matches!(SIDES[side].0, Side::Error(_))) {
+            caption(ui, canvas.rect, egui::Align2::LEFT_BOTTOM, "Black is exact, red 8% off, and white 25% or more");
+        }
         let arrows = Size::new(24, 24);
         for uv in
             (0..arrows.area()).filter(|_| self.shows_vectors).map(|at| arrows.uv(at % arrows.width, at / arrows.width))
