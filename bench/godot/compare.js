@@ -4,7 +4,7 @@
 //   GODOT=path/to/godot node bench/godot/compare.js [RENDERING_METHOD]
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { at, difference, makeBook, makePhoto, makeRig, read, run, write } from '../../crates/export/tests/browser/inputs.js';
+import { at, difference, judge, makeBook, makePhoto, makeRig, read, run, write } from '../../crates/export/tests/browser/inputs.js';
 
 const METHODS = ['dual-quaternion', 'centers'];
 makePhoto();
@@ -36,7 +36,7 @@ function made(command, blendsInSrgb) {
 }
 
 const drawn = (name) => read(`game/drawn_${name}.png`);
-const rows = [
+judge(drawn, [
   ['flipbook_3d', made('play shot --at 0.6 --backdrop black'), 0.5],
   ['flipbook_3d_loop', made('play loop --at 1.5 --backdrop black'), 0.5],
   ['flipbook_particles', made('play shot --at 1 --backdrop black'), 1],
@@ -46,10 +46,5 @@ const rows = [
   ['haze', made('fx haze photo.png --maps maps.png --time 1 --amplitude 0.02'), 1.5],
   ['edges', made('fx edges photo.png --sensitivity 2 --edge-color 1,0.8,0.1'), 1],
   ...METHODS.map((method) => [method, drawn(`posed_${method}`), 0.1]),
-];
-for (const [name, wanted, limit] of rows) {
-  const error = difference(drawn(name), wanted);
-  console.log(`${name.padEnd(20)} mean ${error.toFixed(3)} of 255${error < limit ? '' : `, over the limit of ${limit}`}`);
-  if (!(error < limit)) process.exitCode = 1;
-}
+]);
 console.log(`control: linear blending is ${difference(drawn('posed_linear'), drawn('centers')).toFixed(3)} from centers`);

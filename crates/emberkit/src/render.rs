@@ -126,6 +126,11 @@ impl Render {
 
     fn script(&self) -> Result<Script> {
         let mut script = script_of(&self.input)?;
+        let (format, has_time) = (extension(&self.output), self.film.1.iter().any(|(name, _)| name == "time"));
+        if film::STILLS.contains(&format.as_str()) && (format != "png" || has_time) {
+            // One picture is asked of a scene that may be an animation.
+            (script.film.duration, script.film.fps) = (None, None);
+        }
         let give = |section: &mut dyn Section, given: &[(String, String)]| {
             given.iter().try_for_each(|(name, text)| section.give(name, text))
         };

@@ -8,8 +8,8 @@ use eframe::egui;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use emberkit_core::samples::{Smoke, disc};
-use emberkit_core::{Image, Size, Vec2};
-use emberkit_files::input::InputParams;
+use emberkit_core::{FrameSource, Image, Size, Vec2};
+use emberkit_files::input::{Input, InputParams, Widen};
 use emberkit_files::{Output, image};
 
 use super::window::Window;
@@ -229,8 +229,15 @@ fn a_broken_file_is_explained_and_opens_once_it_is_mended() {
     std::fs::write(desk.path("scene.toml"), "[[model]]\nshape = 'sphear'").unwrap();
     desk.drop_files(&["scene.toml"]);
     assert!(desk.shows("did you mean `sphere`"));
-    std::fs::write(desk.path("scene.toml"), "size = '64x64'\nshadow_size = 256\n[[model]]\nshape = 'sphere'").unwrap();
+    std::fs::write(
+        desk.path("scene.toml"),
+        "size = '64x64'\nduration = 1\nshadow_size = 256\n[[model]]\nshape = 'sphere'",
+    )
+    .unwrap();
     desk.wait_for("Save as a scene");
     desk.run_copied_command();
-    assert!(desk.path("scene_out.png").is_file());
+    assert_eq!(
+        Input::open_pictures(&desk.path("scene_out.png"), &Default::default(), Widen::Never).unwrap().count(),
+        1
+    );
 }

@@ -47,6 +47,11 @@ impl Material for FlipbookMaterial {
     fn alpha_mode(&self) -> AlphaMode {
         AlphaMode::Premultiplied
     }
+
+    /// The whole quad would cast one.
+    fn enable_shadows() -> bool {
+        false
+    }
 }
 
 /// Loads a sheet. Only colour is sRGB.

@@ -34,6 +34,15 @@ export function difference(a, b) {
   return a.data.reduce((sum, value, index) => sum + (index % 4 < 3 ? Math.abs(value - b.data[index]) : 0), 0) / (3 * a.width * a.height);
 }
 
+/** Prints how far each picture that an engine drew is from the one wanted, and fails the run if that is over its limit. */
+export function judge(drawn, rows) {
+  for (const [name, wanted, limit] of rows) {
+    const error = difference(drawn(name), wanted);
+    console.log(`${name.padEnd(20)} mean ${error.toFixed(3)} of 255${error < limit ? '' : `, over the limit of ${limit}`}`);
+    if (!(error < limit)) process.exitCode = 1;
+  }
+}
+
 /** photo.png, 320 by 200, and maps.png. */
 export function makePhoto() {
   paint('photo.png', 320, 200, (x, y) => [x * 0.7, 128 + 100 * Math.sin(x / 5 + y / 9), ((x >> 4) + (y >> 4)) % 2 ? 60 : 170, 255]);

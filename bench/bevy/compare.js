@@ -1,0 +1,36 @@
+// Builds the Bevy export into a small program, and compares what that draws with emberkit's own pictures:
+//
+//   node bench/bevy/compare.js
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { ROOT, at, difference, judge, makeBook, makeRig, read, run } from '../../crates/export/tests/browser/inputs.js';
+
+makeRig();
+makeBook('shot', '--frames 3', '煙 puff');
+run('export wgsl shot -o export');
+for (const method of ['linear', 'dual-quaternion']) run(`pose rig.gltf -o export/bevy/assets/${method}.glb --method ${method}`);
+fs.copyFileSync(at('rig.gltf'), at('export/bevy/assets/rig.gltf'));
+fs.copyFileSync(new URL('Cargo.toml', import.meta.url), at('export/bevy/Cargo.toml'));
+fs.copyFileSync(new URL('main.rs', import.meta.url), at('export/bevy/src/main.rs'));
+
+const { status, stderr } = spawnSync('cargo', ['run', '--quiet', '--target-dir', path.join(ROOT, 'target/bevy')], { cwd: at('export/bevy') });
+if (status !== 0 || /ERROR/.test(stderr)) {
+  console.log(`${stderr}`);
+  process.exit(1);
+}
+
+function played(position) {
+  run(`play shot --at ${position} --backdrop black -o wanted.png`);
+  return read('wanted.png');
+}
+
+const drawn = (name) => read(`export/bevy/drawn_${name}.png`);
+judge(drawn, [
+  ['flipbook', played(0.6), 0.5],
+  ['flipbook_ended', played(2), 0.5],
+  ['flipbook_shadow', drawn('wall'), 0.01],
+  ['rig.gltf', drawn('dual-quaternion.glb'), 0.1],
+  ['rig.gltf_prepass', drawn('dual-quaternion.glb_prepass'), 0.1],
+]);
+console.log(`control: linear blending is ${difference(drawn('linear.glb'), drawn('rig.gltf')).toFixed(3)} from dual quaternions`);
