@@ -167,11 +167,8 @@ impl Export {
         })
     }
 
-    /// `contents`, with the values of each technique that this export sets.
+    /// `contents`, with the values that this export sets.
     fn contents(&mut self, mut contents: Contents, is_photo: bool) -> Result<Contents> {
-        if is_photo || !self.haze.1.is_empty() {
-            contents.haze = haze::Params::default();
-        }
         let guides = &mut self.guides.0;
         let is_bare = is_photo && guides.maps.is_none() && guides.strength.is_none();
         match self
@@ -179,7 +176,10 @@ impl Export {
             .or(is_bare.then_some(Preset::Desert))
             .map(|preset| guides.adopt(preset, Size::new(1920, 1080)).remove(0))
         {
-            Some(Effect::Haze(params)) => contents.haze = params,
+            Some(Effect::Haze(params)) if self.preset.is_some() || contents.haze == haze::Params::default() => {
+                contents.haze = params;
+            }
+            Some(Effect::Haze(_)) => {}
             Some(_) if self.target == Target::Web => bail!(Usage("a page's preset is desert or water".into())),
             Some(Effect::Edges(params)) => contents.edges = params,
             _ => {}

@@ -74,7 +74,8 @@ impl Output {
 
     /// Where the file called `name` ends up.
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.folder.join(name)
+        // By components, so that on Windows all its separators are alike.
+        self.folder.join(name.as_ref().components().collect::<PathBuf>())
     }
 
     /// Whether the file called `name` is one of the inputs.

@@ -26,7 +26,7 @@ pub enum GpuError {
     #[error("the graphics device ran out of memory; use a smaller picture or smaller shadow maps")]
     OutOfMemory,
     /// The device refused or lost the work.
-    #[error("the graphics device failed: {0}")]
+    #[error("the graphics device failed: {0}; update its driver, or set WGPU_BACKEND to vulkan or dx12 to try another")]
     Failed(String),
 }
 

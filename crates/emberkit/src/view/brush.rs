@@ -76,7 +76,8 @@ impl Brush {
                 self.earlier.drain(..self.earlier.len().saturating_sub(UNDO_LIMIT - 1));
                 self.earlier.push(self.maps.clone());
             }
-            let value = if ui.input(|input| input.pointer.secondary_down()) { 0.0 } else { self.value };
+            let erases = ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_released());
+            let value = if erases { 0.0 } else { self.value };
             let [to, from] = [pointer, pointer - canvas.drag_delta()]
                 .map(|at| Vec2::from(<[f32; 2]>::from((at - place.min) / place.size())));
             haze::stroke(Arc::make_mut(&mut self.maps), channel, [from, to], self.radius, value);

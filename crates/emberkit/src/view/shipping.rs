@@ -55,10 +55,19 @@ pub fn export(target: &str, file: &Path, beside: &Path, flags: Vec<String>) -> R
 
 /// The flags for what differs from the defaults. Keyframes have none.
 pub fn flags(prefix: &str, section: &dyn Section) -> Vec<String> {
+    flags_for(prefix, section.changed())
+}
+
+/// The flags for every value, so that none is left to a preset.
+pub fn all_flags(section: &dyn Section) -> Vec<String> {
+    flags_for("", section.keys().into_iter().zip(section.present()).filter(|(_, field)| field.text.is_some()))
+}
+
+fn flags_for(prefix: &str, values: impl IntoIterator<Item = (Declaration, Field)>) -> Vec<String> {
     let flag = |(declared, field): (Declaration, Field)| {
         [Some(format!("--{prefix}{}", declared.name)), field.text.filter(|_| field.kind != Kind::Switch)]
     };
-    section.changed().into_iter().flat_map(flag).flatten().collect()
+    values.into_iter().flat_map(flag).flatten().collect()
 }
 
 /// Puts the command on the clipboard, quoted for PowerShell on Windows and for a POSIX shell elsewhere.

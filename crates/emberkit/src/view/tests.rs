@@ -162,6 +162,7 @@ fn paint_can_be_undone_outlives_its_pane_and_is_taken_up_again() {
     desk.drag(290.0);
     desk.click("Undo");
     desk.drag(150.0);
+    desk.run_copied_command();
     desk.drop_files(&["photo2.png"]);
     assert!(desk.shows("was saved as"));
     assert!(strength(&desk, "photo1_maps.png", 5) > 0.05 && strength(&desk, "photo1_maps.png", 19) == 0.0);
@@ -184,12 +185,12 @@ fn orbiting_keeps_keyframes_and_survives_an_edit_to_the_file() {
     desk.drop_files(&["box.toml"]);
     desk.wait_for("Play");
     desk.drag(300.0);
-    std::fs::write(desk.path("box.toml"), format!("penumbra = 0.25\n{scene}")).unwrap();
+    std::fs::write(desk.path("box.toml"), format!("penumbra = 0.25\n{scene}\nfov = 50")).unwrap();
     desk.wait_for("was read again");
     desk.click("Save as a scene");
     let saved = desk.read("box_view.toml");
     assert!(
-        ["[[0, -80.000], [2, 10.000]]", "penumbra = 0.25", "time = 0.5"].iter().all(|part| saved.contains(part)),
+        ["[[0, -80], [2, 10]]", "penumbra = 0.25", "fov = 50", "time = 0.5"].iter().all(|part| saved.contains(part)),
         "{saved}"
     );
 }

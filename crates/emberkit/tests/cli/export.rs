@@ -29,6 +29,7 @@ fn a_later_export_keeps_the_values_that_it_does_not_set() {
     scratch.run("export godot -o game --preset ink");
     let tuned = shaders();
     scratch.run("export godot -o game");
+    scratch.run("export godot in/smoke_1.png -o game --occlusion");
     assert!(shaders() == tuned && tuned[0] != plain[0] && tuned[1] != plain[1]);
     fs::write(scratch.path("game/emberkit/emberkit_values.json"), "{").unwrap();
     scratch.refuses("export godot -o game", 1, &["emberkit_values.json", "delete it"]);

@@ -1,5 +1,6 @@
 //! What a scene says, before any file that it names is opened. [`Script::read`] takes one from TOML.
 
+mod merge;
 mod params;
 mod parse;
 mod schema;
@@ -74,19 +75,6 @@ impl Script {
     /// Whether nothing stands in front of the backdrop.
     pub fn is_flat(&self) -> bool {
         self.models.is_empty() && self.sprites.is_empty() && self.emitters.is_empty()
-    }
-
-    /// Takes each part that differs between `before` and `after`, and keeps its own of the rest.
-    pub fn take_edits(&mut self, before: &Self, after: &Self) {
-        macro_rules! take {
-            ($($part:ident),*) => {
-                let Self { $($part),* } = self;
-                $(if before.$part != after.$part {
-                    $part.clone_from(&after.$part);
-                })*
-            };
-        }
-        take!(stage, film, shadows, guides, camera, sun, models, spots, sprites, emitters, effects);
     }
 
     /// The sections whose keys stand at the top of a file.

@@ -16,8 +16,8 @@ use emberkit_files::gltf::Gltf;
 use emberkit_files::{FileError, Problem};
 
 use self::bounds::Bounds;
-pub use self::camera::Camera;
 use self::camera::ShadowFit;
+pub use self::camera::{Camera, towards};
 pub use self::lights::PlacedLamp;
 pub use self::shot::{Part, Shot};
 use crate::script::{Floor, ModelParams, Script};

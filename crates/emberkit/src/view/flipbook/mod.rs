@@ -144,6 +144,17 @@ impl FlipbookPane {
         self.shown = Some(Shown { book, format, saved, worker });
     }
 
+    /// Takes the result of a bake that has just ended, and says so.
+    fn finish_baking(&mut self) -> Result<Option<String>> {
+        let Some(finished) = self.baking.as_mut().and_then(Baking::finished) else { return Ok(None) };
+        self.baking = None;
+        let (baked, summary) = finished?;
+        self.adopt(baked.flipbook, baked.format, None);
+        (self.facts, self.is_stale) = (summary.facts, false);
+        self.facts.retain(|(label, _)| ["Pivot", "Memory", "Accuracy", "Note"].contains(label));
+        Ok(Some(format!("Baked {}", self.path.display())))
+    }
+
     fn baking_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
         let Some((input, reading)) = self.source.clone() else { return Ok(None) };
         let (mut status, beside) = (None, self.beside()?);
@@ -238,7 +249,7 @@ impl Pane for FlipbookPane {
                 && ui.add_enabled(obstacle.is_none(), egui::Button::new("Save the sheets")).clicked();
             target = shipping::choose_target(ui, obstacle);
         });
-        let mut status = self.baking_controls(ui)?;
+        let mut status = self.baking_controls(ui)?.or(self.finish_baking()?);
         ui.separator();
         for (label, text) in &self.facts {
             ui.label(format!("{label}: {text}"));
@@ -252,13 +263,6 @@ impl Pane for FlipbookPane {
     }
 
     fn picture(&mut self, ui: &mut egui::Ui) -> Result<bool> {
-        if let Some(finished) = self.baking.as_mut().and_then(Baking::finished) {
-            self.baking = None;
-            let (baked, summary) = finished?;
-            self.adopt(baked.flipbook, baked.format, None);
-            (self.facts, self.is_stale) = (summary.facts, false);
-            self.facts.retain(|(label, _)| ["Pivot", "Memory", "Accuracy", "Note"].contains(label));
-        }
         let Some(Shown { book, worker, .. }) = &mut self.shown else {
             ui.centered_and_justified(|ui| ui.heading(if self.baking.is_some() { "Baking" } else { "Press Bake" }));
             return Ok(self.baking.is_none());

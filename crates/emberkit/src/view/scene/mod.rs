@@ -61,6 +61,13 @@ pub struct ScenePane {
     transport: Transport,
 }
 
+/// The size of the picture, if that is all that `script` shows.
+fn picture_size(script: &Script) -> Result<Option<Size>> {
+    let picture = script.stage.base.backdrop.as_ref().filter(|_| script.is_flat() && script.stage.base.size.is_none());
+    let picture = picture.map(|path| Input::open_pictures(path, &InputParams::default(), Widen::Never)).transpose()?;
+    Ok(picture.map(|picture| picture.size()))
+}
+
 impl ScenePane {
     /// With the size of a `picture`, that is all that the script shows.
     fn new(path: &Path, script: Script, picture: Option<Size>, context: &egui::Context) -> Result<Self> {
@@ -93,11 +100,8 @@ impl ScenePane {
 
     pub fn of_script(path: &Path, context: &egui::Context) -> Result<Self> {
         let script = render::script_of(path)?;
-        let picture =
-            script.stage.base.backdrop.as_ref().filter(|_| script.is_flat() && script.stage.base.size.is_none());
-        let picture =
-            picture.map(|path| Input::open_pictures(path, &InputParams::default(), Widen::Never)).transpose()?;
-        Self::new(path, script, picture.map(|picture| picture.size()), context)
+        let picture = picture_size(&script)?;
+        Self::new(path, script, picture, context)
     }
 
     pub fn of_picture(input: &Input, context: &egui::Context) -> Result<Self> {
@@ -114,8 +118,8 @@ impl ScenePane {
 
     /// Lets the brush start from other guides, unless that would lose paint.
     fn renew_brush(&mut self) -> Result<()> {
-        if let (Some(size), None) = (self.preview, self.painted()) {
-            self.brush = Brush::over(&self.script.guides, size)?;
+        if self.painted().is_none() {
+            self.brush = self.preview.map(|size| Brush::over(&self.script.guides, size)).transpose()?.flatten();
         }
         Ok(())
     }
@@ -225,9 +229,9 @@ impl Pane for ScenePane {
         );
         ui.separator();
         match &mut self.brush {
+            _ if self.preview.is_none() => self.world_controls(ui)?,
             Some(brush) => brush.settings(ui),
-            None if self.preview.is_some() => {}
-            None => self.world_controls(ui)?,
+            None => {}
         }
         ui.separator();
         self.effect_controls(ui).and(status)
@@ -273,18 +277,16 @@ impl Pane for ScenePane {
         if extension(&self.path) == "toml" {
             let edited = render::script_of(&self.path)?;
             self.script.take_edits(&self.original, &edited);
-            if !edited.is_flat() || edited.stage.base.size.is_some() {
-                self.preview = None;
-                self.brush.take_if(|brush| brush.version == 0);
-            }
             self.original = edited;
             self.rival = self.rival.min(self.rivals().len() - 1);
         }
+        self.preview = picture_size(&self.script)?.map(|size| size.within(PREVIEW_SIDE));
         self.renew_brush()
     }
 
     fn rescue(&mut self) -> Result<Option<String>> {
-        let saved = self.saved_maps.as_ref().map(|(version, _)| *version);
+        let in_scene = self.saved.as_ref().and_then(|(script, _)| script.guides.maps.as_ref());
+        let saved = self.saved_maps.as_ref().filter(|(_, path)| Some(path) == in_scene).map(|(version, _)| *version);
         let is_unsaved = self.painted().is_some_and(|brush| Some(brush.version) != saved);
         is_unsaved.then(|| Ok(format!("What you painted was saved as {}", self.save()?.display()))).transpose()
     }

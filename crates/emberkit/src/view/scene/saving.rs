@@ -16,7 +16,7 @@ impl ScenePane {
     pub(super) fn saving_controls(&mut self, ui: &mut egui::Ui) -> Result<Option<String>> {
         let [saves, copies] = ["Save as a scene", "Copy the command"].map(|name| ui.button(name).clicked());
         let subject = match self.lone_haze() {
-            Some(haze) => self.script.stage.base.backdrop.clone().map(|picture| (picture, flags("", haze))),
+            Some(haze) => self.script.stage.base.backdrop.clone().map(|picture| (picture, shipping::all_flags(haze))),
             None => self.is_model().then(|| (self.path.clone(), Vec::new())),
         };
         let obstacle = subject.is_none().then_some("Exports take a model, or a picture whose only effect is haze.");
