@@ -274,7 +274,11 @@ impl Pane for FlipbookPane {
         }
         let Some(canvas) = self.canvas.show(ui, self.sides.map(|side| SIDES[side].1)) else { return Ok(false) };
         if self.sides.iter().any(|&side| matches!(SIDES[side].0, Side::Error(_))) {
-            caption(ui, canvas.rect, egui::Align2::LEFT_BOTTOM, "Black is exact, red 8% off, and white 25% or more");
+            let legend = match self.source.as_ref().is_some_and(|(input, _)| input.count() == book.frames) {
+                true => "Every frame is a key, so none can be wrong. Lower frames to see errors",
+                false => "Black is exact, red 8% off, and white 25% or more",
+            };
+            caption(ui, canvas.rect, egui::Align2::LEFT_BOTTOM, legend);
         }
         let arrows = Size::new(24, 24);
         for uv in

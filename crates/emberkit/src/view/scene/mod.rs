@@ -210,9 +210,11 @@ impl ScenePane {
         sliders::group(ui, "Sun", true, &mut sun, &[])?;
         self.script.camera = (self.script.camera.is_some() || camera != Animated::default()).then_some(camera);
         self.script.sun = (self.script.sun.is_some() || sun != Animated::default()).then_some(sun);
-        let lists = self.script.tables().into_iter().filter(|(name, _)| !["camera", "sun", "effect"].contains(name));
-        lists.enumerate().try_for_each(|(at, (name, section))| {
-            sliders::group(ui, &format!("{name} {}", at + 1), false, section, &["shape"])
+        let mut tables = self.script.tables();
+        tables.retain(|(name, _)| !["camera", "sun", "effect"].contains(name));
+        let mut entries = tables.chunk_by_mut(|a, b| a.0 == b.0).flat_map(|list| list.iter_mut().zip(1..));
+        entries.try_for_each(|((name, section), number)| {
+            sliders::group(ui, &format!("{name} {number}"), false, *section, &["shape"])
         })
     }
 }
