@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use emberkit_core::{Image, Raster, Size, Vec2};
 use resvg::usvg::fontdb::{Database, Family, Query};
+use resvg::usvg::roxmltree::{Document, ParsingOptions};
 use resvg::{tiny_skia, usvg};
 
 use crate::error::{FileError, Problem, about};
@@ -27,6 +28,10 @@ impl Svg {
         let wide = regex::Regex::new(r"[a-z-]+: *color\([^)]*\);?").expect("a valid pattern");
         let text = wide.replace_all(&crate::read_text(path)?, "").into_owned();
         about(path, || {
+            let parsing = ParsingOptions { allow_dtd: true, ..Default::default() };
+            let document =
+                Document::parse_with_options(&text, parsing).map_err(|error| Problem::BadSvg(error.to_string()))?;
+            check_numbers(&document)?;
             let options = usvg::Options { resources_dir: path.parent().map(Into::into), ..Default::default() };
             let fonts = if text.contains("<text") { system_fonts()? } else { Default::default() };
             let fonts = usvg::FontdbResolver::new(|| fonts);
@@ -35,7 +40,7 @@ impl Svg {
             if !tree.root().has_children() {
                 return Err(Problem::BadSvg("it shows nothing".into()));
             }
-            Ok(Self { path: path.into(), words: words_in(&text).unwrap_or_default(), tree })
+            Ok(Self { path: path.into(), words: words_in(&document).unwrap_or_default(), tree })
         })
     }
 
@@ -72,9 +77,21 @@ impl Svg {
     }
 }
 
-fn words_in(svg: &str) -> Option<String> {
-    let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document = usvg::roxmltree::Document::parse_with_options(svg, options).ok()?;
+/// The library panics when a product of lengths overflows.
+fn check_numbers(document: &Document) -> Result<(), Problem> {
+    const GEOMETRY: [&str; 14] =
+        ["x", "y", "width", "height", "cx", "cy", "r", "rx", "ry", "d", "points", "viewBox", "transform", "font-size"];
+    let is_huge = |word: &str| word.parse::<f64>().is_ok_and(|number| number.abs() > 1e12);
+    let mut attributes = document.descendants().flat_map(|node| node.attributes());
+    match attributes
+        .find(|found| GEOMETRY.contains(&found.name()) && found.value().split([' ', ',', '(', ')', '%']).any(is_huge))
+    {
+        Some(found) => Err(Problem::BadSvg(format!("a number in `{}` is far too large", found.name()))),
+        None => Ok(()),
+    }
+}
+
+fn words_in(document: &Document) -> Option<String> {
     let inside = |tag| {
         let texts = document
             .descendants()

@@ -79,6 +79,8 @@ fn titles() {
     let commands = ["fx haze photo.png -o a.png --title title.svg", "export web photo.png -o site --title title.svg"];
     scratch.harm_bytes("title.svg", &commands, 12);
     scratch.harm_numbers("title.svg", &commands, 40);
+    fs::write(scratch.path("title.svg"), drawing.replace(r#"height="2""#, r#"height="1e38""#)).unwrap();
+    scratch.refuses(commands[1], 1, &["title.svg", "`height` is far too large"]);
 }
 
 #[cfg(feature = "gpu")]
