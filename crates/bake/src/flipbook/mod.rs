@@ -21,6 +21,7 @@
 
 mod appearance;
 mod bc5;
+mod bc7;
 mod encoding;
 mod error;
 mod field;

@@ -1,15 +1,13 @@
 //! Turns sheets into GPU textures: mips made cell by cell, and block compression.
 
-use block_compression::encode::compress_rgba8;
-use block_compression::{BC7Settings, CompressionVariant};
 use emberkit_core::color::{quantize, srgb_encoder};
 use emberkit_core::flipbook::{Compression, Flipbook, Grid, Sheet};
-use emberkit_core::{Alpha, Blocks, Image, Raster, Samples, Size, Texture, Transfer, Vec4, resample};
+use emberkit_core::{Alpha, Blocks, Image, Raster, Samples, Size, Texture, Transfer, resample};
 use rayon::prelude::*;
 
 use super::sheets::fitted_to;
 use super::sources::Reading;
-use super::{BakeError, bc5};
+use super::{BakeError, bc5, bc7};
 
 /// Mips stop at cells of this side. Below it, a GPU's own filter mixes neighbouring cells over most of a cell.
 const SMALLEST_CELL: usize = 4;
@@ -89,30 +87,11 @@ fn pack(texels: &Texels, blocks: Blocks, alpha: Option<Alpha>, reading: Reading)
             *out = match previous {
                 Some((same, packed)) if same == block => packed,
                 _ if blocks == Blocks::Bc5 => bc5::encode(&block),
-                _ if alpha == Some(Alpha::Straight) => bc7(&calmed(block)),
-                _ => bc7(&block),
+                _ => bc7::encode(&block, alpha == Some(Alpha::Straight)),
             };
             previous = Some((block, *out));
         }
         reading.proceed()
     })?;
     Ok(bytes)
-}
-
-/// BC7 spends as much on the colour of a texel that hardly shows as on its alpha. Drawing faint texels towards
-/// the block's visible colour leaves the bits to what can be seen.
-fn calmed(block: [[u8; 4]; 16]) -> [[u8; 4]; 16] {
-    const FAINT: f32 = 0.06;
-    let texels = block.map(|texel| Vec4::from(texel.map(f32::from)) / 255.0);
-    let weight = |texel: &Vec4| texel.w + 1e-4;
-    let mean = texels.iter().map(|texel| texel * weight(texel)).sum::<Vec4>() / texels.iter().map(weight).sum::<f32>();
-    texels.map(|texel| quantize(mean.lerp(texel, (texel.w / FAINT).min(1.0)).with_w(texel.w)))
-}
-
-fn bc7(block: &[[u8; 4]; 16]) -> [u8; 16] {
-    let is_opaque = block.iter().all(|texel| texel[3] == 255);
-    let settings = if is_opaque { BC7Settings::opaque_very_fast() } else { BC7Settings::alpha_ultrafast() };
-    let mut packed = [0; 16];
-    compress_rgba8(CompressionVariant::BC7(settings), block.as_flattened(), &mut packed, 4, 4, 16);
-    packed
 }

@@ -140,6 +140,8 @@ fn every_output_format_plays_alike() {
         let found = likeness(&scratch.bake(&format!("in --frames 4 --format {format}")), 1.5, &wanted);
         assert!(found > least, "{format}: {found} dB");
     }
+    let pixel_format = &fs::read(scratch.path("out/smoke_motion.dds")).unwrap()[80..92];
+    assert_eq!(pixel_format, b"\x04\0\0\0DX10\0\0\0\0", "only the second header may describe the texels");
     for file in ["out/smoke_color.dds", "out/smoke_motion.ktx2"] {
         let texture = emberkit_files::image::read_texture(&scratch.path(file)).unwrap();
         assert!(texture.levels.len() >= 4 && (0..texture.levels.len()).all(|level| texture.decode(level).is_some()));

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use ddsfile::{AlphaMode, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
+use ddsfile::{AlphaMode, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams, PixelFormatFlags};
 use emberkit_core::{Alpha, Blocks, Texture, Transfer};
 
 use crate::error::{Problem, checked_size};
@@ -37,6 +37,8 @@ pub fn write(file: &mut impl Write, texture: &Texture) -> Result<(), Problem> {
         alpha_mode: ALPHA_MODES.iter().find(|mode| mode.0 == texture.alpha).map_or(AlphaMode::Unknown, |mode| mode.1),
     })
     .map_err(Problem::write)?;
+    // The library also marks plain texels as RGB with empty masks, which some readers believe, and show black.
+    (dds.header.spf.flags, dds.header.spf.rgb_bit_count) = (PixelFormatFlags::FOURCC, None);
     dds.data = texture.levels.concat();
     dds.write(file).map_err(Problem::write)
 }
