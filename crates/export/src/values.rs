@@ -15,7 +15,7 @@ type Values = BTreeMap<String, BTreeMap<String, String>>;
 fn changed<P: Parameters>(params: &P) -> BTreeMap<String, String> {
     let all = P::declarations().into_iter().zip(params.fields());
     let changed = all.filter(|(declared, field)| declared.default != field.text);
-    changed.map(|(declared, field)| (declared.name, field.text.unwrap_or_default())).collect()
+    changed.map(|(declared, field)| (declared.name, field.setting().into())).collect()
 }
 
 fn restored<P: Parameters>(values: Option<&BTreeMap<String, String>>) -> Result<P, String> {

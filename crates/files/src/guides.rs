@@ -49,10 +49,13 @@ impl GuideParams {
     }
 }
 
-/// Haze maps as a PNG of at most 1024 px a side, which is all that a ripple can show.
+/// Haze maps are saved at up to this side, which is all that a ripple can show.
+pub const MAPS_SIDE: usize = 1024;
+
+/// Haze maps as a PNG, within [`MAPS_SIDE`].
 pub fn maps_png(maps: Picture) -> Result<Vec<u8>, FileError> {
     let size = maps.size();
-    let maps = resample::image(&maps.into(), size.into(), size.within(1024));
+    let maps = resample::image(&maps.into(), size.into(), size.within(MAPS_SIDE));
     crate::image::encode("maps.png", &Image::data(Samples::Bytes(maps.map(color::quantize))), None)
 }
 

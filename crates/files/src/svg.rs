@@ -35,7 +35,8 @@ impl Svg {
             let options = usvg::Options { resources_dir: path.parent().map(Into::into), ..Default::default() };
             let fonts = if text.contains("<text") { system_fonts()? } else { Default::default() };
             let fonts = usvg::FontdbResolver::new(|| fonts);
-            let tree = usvg::Tree::from_str(&text, &options, &usvg::Resolvers { font: &fonts, ..Default::default() });
+            let tree =
+                usvg::Tree::from_xmltree(&document, &options, &usvg::Resolvers { font: &fonts, ..Default::default() });
             let tree = tree.map_err(|error| Problem::BadSvg(error.to_string()))?;
             if !tree.root().has_children() {
                 return Err(Problem::BadSvg("it shows nothing".into()));

@@ -47,6 +47,13 @@ pub struct Field {
     pub text: Option<String>,
 }
 
+impl Field {
+    /// The text that sets a parameter to this value, even if it is off or unset.
+    pub fn setting(&self) -> &str {
+        self.text.as_deref().unwrap_or(if self.kind == Kind::Switch { "false" } else { "" })
+    }
+}
+
 /// A value that a parameter cannot take.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("`--{name}` is {value}, but {expected}")]

@@ -6,7 +6,7 @@ use anyhow::{Error, Result};
 use eframe::egui;
 use emberkit_core::color::quantize;
 use emberkit_core::{Picture, Size, Vec2, Vec4, haze, resample};
-use emberkit_files::guides::{GuideParams, Guides};
+use emberkit_files::guides::{GuideParams, Guides, MAPS_SIDE};
 
 use super::canvas;
 
@@ -33,12 +33,15 @@ pub struct Brush {
 impl Brush {
     /// Starts from the maps that `guides` give a picture of `size`. There is none if paint could not stand in for them.
     pub fn over(guides: &GuideParams, size: Size) -> Result<Option<Self>> {
-        let opened = Guides::open(GuideParams { title: None, normals: None, ..guides.clone() }, None);
-        let Some(opened) = opened.ok().filter(|_| guides.depth.is_none() && guides.strength.is_none()) else {
+        if guides.depth.is_some() || guides.strength.is_some() {
+            return Ok(None);
+        }
+        // A sequence of maps fails here. So does a broken file, which drawing will report.
+        let Ok(opened) = Guides::open(GuideParams { title: None, normals: None, ..guides.clone() }, None) else {
             return Ok(None);
         };
         let maps = opened.maps(0).map_err(Error::from_boxed)?.unwrap_or(Picture::filled(Size::new(1, 1), Vec4::ONE));
-        let size = size.within(maps.size().longer().clamp(384, 1024));
+        let size = size.within(maps.size().longer().clamp(384, MAPS_SIDE));
         let maps = resample::picture(&maps, maps.size().into(), size, resample::Filter::Smooth).into();
         let (earlier, is_stroking, channel, overlay) = Default::default();
         Ok(Some(Self { maps, version: 0, earlier, is_stroking, channel, value: 1.0, radius: 0.08, overlay }))

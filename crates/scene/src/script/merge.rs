@@ -1,6 +1,6 @@
 //! Brings the edits to a scene's file into a script that has been changed since it was read.
 
-use emberkit_core::params::{Field, Kind};
+use emberkit_core::params::Track;
 
 use super::{Script, Section};
 
@@ -23,28 +23,42 @@ impl Script {
     }
 }
 
-fn section<S: Section + Clone>(own: &mut S, before: &S, after: &S) {
-    let state = |section: &S| -> Vec<_> {
-        let values = section.keys().into_iter().zip(section.present());
-        let text = |field: Field| field.text.unwrap_or(if field.kind == Kind::Switch { "false" } else { "" }.into());
-        values.map(|(key, field)| (text(field), section.followed(&key.name).cloned(), key.name)).collect()
-    };
-    let (states, mut merged) = ([&*own, before, after].map(state), after.clone());
-    // An effect may have become one of another kind.
-    let is_alike = states.iter().all(|state| state.iter().map(|key| &key.2).eq(states[0].iter().map(|key| &key.2)));
-    if !is_alike && states[1] == states[2] {
+#[derive(PartialEq)]
+struct Setting {
+    name: String,
+    text: String,
+    track: Option<Track>,
+}
+
+fn settings(section: &impl Section) -> Vec<Setting> {
+    let values = section.keys().into_iter().zip(section.present());
+    values
+        .map(|(key, field)| Setting {
+            text: field.setting().into(),
+            track: section.followed(&key.name).cloned(),
+            name: key.name,
+        })
+        .collect()
+}
+
+fn section<S: Section + Clone + PartialEq>(own: &mut S, before: &S, after: &S) {
+    if before == after {
         return;
     }
-    let [mine, before, after] = states;
-    for ((mine, before), after) in mine.into_iter().zip(before).zip(after) {
-        if is_alike && before == after && mine != before {
-            let (text, track, name) = mine;
+    let [mine, old, new] = [&*own, before, after].map(settings);
+    own.clone_from(after);
+    // An effect may have become one of another kind.
+    let is_like_mine = |other: &[Setting]| other.iter().map(|key| &key.name).eq(mine.iter().map(|key| &key.name));
+    if !is_like_mine(&old) || !is_like_mine(&new) {
+        return;
+    }
+    for ((mine, old), new) in mine.into_iter().zip(old).zip(new) {
+        if old == new && mine != old {
             // These values were accepted once already.
-            let _ = merged.give(&name, &text);
-            let _ = track.map(|track| merged.follow(&name, track));
+            let _ = own.give(&mine.name, &mine.text);
+            let _ = mine.track.map(|track| own.follow(&mine.name, track));
         }
     }
-    *own = merged;
 }
 
 fn table<S: Section + Clone + Default + PartialEq>(own: &mut Option<S>, before: &Option<S>, after: &Option<S>) {

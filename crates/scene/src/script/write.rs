@@ -52,7 +52,7 @@ fn lines(section: &dyn Section, folder: &Path) -> String {
                 let keys: Vec<_> = track.keys.iter().map(key).collect();
                 format!("{{ keys = [{}], ease = \"{}\", repeat = {} }}", keys.join(", "), track.ease, track.repeat)
             }
-            None => value(field.kind, field.text.as_deref().unwrap_or("false")),
+            None => value(field.kind, field.setting()),
         };
         format!("{} = {written}\n", field.name)
     };
