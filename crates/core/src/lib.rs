@@ -1,34 +1,26 @@
 //! What every other emberkit crate shares: plain data types, parameter declarations, CPU playback and
 //! sample inputs. Nothing here touches a file or a GPU.
 
-pub mod bloom;
-pub mod color;
-mod depth;
-pub mod edges;
-pub mod effects;
-pub mod flipbook;
-pub mod haze;
-mod image;
+// What the techniques are built from.
+mod job;
 mod kernel;
-pub mod model;
 pub mod params;
-mod progress;
-mod raster;
-pub mod resample;
-pub mod samples;
+mod pixels;
+
+// The techniques.
+pub mod flipbook;
+mod screen;
 pub mod shadows;
 pub mod skinning;
-mod source;
-mod texture;
-pub mod tone;
 
-pub use depth::DepthScale;
-pub use image::{Alpha, Image, Samples, Transfer};
+// What they are applied to.
+pub mod model;
+pub mod samples;
+
+pub use job::{Cancelled, NoRoom, Progress, Unwatched, check_room};
 pub use kernel::{Kernel, kernels};
-pub use progress::{Progress, Unwatched};
-pub use raster::{MAX_SIDE, Picture, Raster, Region, Size};
-pub use source::{FrameSource, MAX_FRAMES, SourceError};
-pub use texture::{Blocks, Texture};
+pub use pixels::*;
+pub use screen::{DepthScale, bloom, edges, effects, haze, tone};
 
 /// The vector types in this crate's API. A `Vec4` pixel is red, green, blue, alpha.
 pub use glam::{DVec3, Mat4, Quat, Vec2, Vec3, Vec4};

@@ -1,89 +1,119 @@
-//! `emberkit play`.
+//! Plays a flipbook to a picture or an animation.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
 use emberkit_core::flipbook::{Backdrop, PlayParams, Preview};
-use emberkit_core::{Image, MAX_FRAMES};
-use emberkit_files::animation::{Animation, Container};
+use emberkit_core::params::Parameters;
+use emberkit_core::{Image, MAX_FRAMES, Progress, Size, check_room};
+use emberkit_files::animation::{Animation, Container, frame_name};
 use emberkit_files::flipbook::Opened;
-use emberkit_files::{Output, extension, image};
-use serde_json::json;
+use emberkit_files::paths::folder_of;
+use emberkit_files::{Asset, Output, Problem, Unrecorded, Written, extension, image};
 
-use crate::flags::{Flags, Usage};
-use crate::progress::{self, Bar};
-use crate::summary::Summary;
+use crate::ownership::commit;
+use crate::report::{self, Fact, Report};
+use crate::{Error, Ownership};
 
-const EXAMPLES: &str = "Examples:
-  emberkit play out/flipbook.json --slow 10 --compare -o slow.webp
-  emberkit play out/flipbook.json --at 2.25 -o still.png
-  emberkit play out/flipbook.json --slow 4 -o frames/";
-
-/// Play a flipbook as a GPU would, to a picture or an animation.
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+/// Plays a flipbook as a GPU would.
+#[derive(Clone, Debug, Default)]
 pub struct Play {
-    /// A flipbook.json, or the folder that holds it.
-    flipbook: PathBuf,
+    /// A `flipbook.json`, or the folder that holds it.
+    pub flipbook: PathBuf,
     /// A .webp, .gif or .png file, or a folder for numbered frames.
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
-    #[command(flatten)]
-    params: Flags<PlayParams>,
-    /// Play this extra pass in place of the colour.
-    #[arg(long, value_name = "NAME")]
-    pass: Option<String>,
+    pub output: PathBuf,
+    /// How to show it.
+    pub params: PlayParams,
+    /// An extra pass to play in place of the colour.
+    pub pass: Option<String>,
+    /// What numbered frames are called.
+    pub ownership: Ownership,
+}
+
+/// What a [`Play`] drew.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct PlayReport {
+    /// How many pictures.
+    pub frames: usize,
+    /// The size of each.
+    pub size: Size,
+    /// Whether each has a cross-fade beside it.
+    pub compared: bool,
+    /// Its files.
+    #[serde(flatten)]
+    pub written: Written,
 }
 
 impl Play {
-    pub fn run(self) -> Result<Summary> {
-        ensure!(
-            self.params.0.at.is_none() || extension(&self.output) == "png",
-            Usage("`--at` draws one PNG, so the output must end in .png".into())
-        );
-        let container = Container::of(&self.output).map_err(|error| Usage(error.to_string()))?;
-        let params = self.params_for(container)?;
-        let opened = Opened::open(&self.flipbook)?;
+    /// With every setting at its default.
+    pub fn new(flipbook: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
+        Self { flipbook: flipbook.into(), output: output.into(), ..Self::default() }
+    }
+
+    /// Does the job.
+    pub fn run(&self, progress: &dyn Progress) -> Result<PlayReport, Error> {
+        if self.params.at.is_some() && extension(&self.output) != "png" {
+            return Err(Error::usage("`.at` draws one PNG, so the output must end in .png"));
+        }
+        let container = Container::of(&self.output).map_err(Error::usage)?;
+        let (params, opened) = (self.params_for(container)?, Opened::open(&self.flipbook)?);
         let preview = Preview { book: &opened.book, sheet: opened.sheet(self.pass.as_deref())?, params: &params };
         let (size, count) = (preview.size(), if params.at.is_some() { 1 } else { preview.count() });
-        ensure!(
-            count <= MAX_FRAMES,
-            "{}: that makes {count} frames, and the limit is {MAX_FRAMES}; lower `--slow`",
-            opened.path.display()
-        );
-
+        if count > MAX_FRAMES {
+            return Err(Error::unusable(
+                &opened.path,
+                format!("that makes {count} frames, and the limit is {MAX_FRAMES}; lower `.slow`"),
+            ));
+        }
+        check_room(size.area() * 64).map_err(|cause| Problem::NoRoom(cause).at(&opened.path))?;
+        let stem = self.ownership.name.as_deref().unwrap_or("play");
         let (output, name) = match container {
-            Container::Frames => (Output::new(&self.output, &opened.files)?, Path::new("play")),
+            Container::Frames => (self.folder(&opened)?, Path::new(stem)),
             _ => Output::for_file(&self.output, &opened.files)?,
         };
         if let Some(position) = params.at {
             image::write(&output, name, &Image::srgb(preview.draw(position)))?;
         } else {
+            progress.begin("Playing");
             let draw = |index| Ok(Image::srgb(preview.draw(preview.position(index))));
-            Animation { size, count, rate: params.fps, draw: &draw, profile: None, progress: &Bar::new("Playing") }
-                .write(&output, name, container)
-                .map_err(anyhow::Error::from_boxed)?;
+            Animation { size, count, rate: params.fps, draw: &draw, progress }.write(&output, name, container)?;
         }
-        let what = if count == 1 { "one picture".into() } else { format!("{count} frames") };
-        let sides = if params.compare { "; cross-fade on the left, motion vectors on the right" } else { "" };
-        let summary = Summary {
-            facts: vec![("Played", format!("{what} of {size}{sides}"))],
-            json: json!({ "frames": count, "size": size }),
-        };
-        Ok(summary.with_files(&progress::commit(output)?))
+        Ok(PlayReport { frames: count, size, compared: params.compare, written: commit(output, progress)? })
     }
 
-    fn params_for(&self, container: Container) -> Result<PlayParams, Usage> {
-        let mut params = self.params.0.clone();
-        if params.at.is_none() && params.fps > container.max_rate() {
-            return Err(Usage(format!(
-                "viewers play this format at up to {} frames a second; lower `--fps`",
-                container.max_rate()
+    fn folder(&self, opened: &Opened) -> Result<Output, Error> {
+        let asset =
+            self.ownership.asset("play", "flipbook", &opened.manifest.title(), Some(folder_of(&opened.path)))?;
+        let earlier = (0..)
+            .map(|index| PathBuf::from(frame_name("play", index, "png")))
+            .take_while(|name| self.output.join(name).is_file());
+        let unrecorded =
+            if self.ownership.name.is_none() { Unrecorded::Own(earlier.collect()) } else { Unrecorded::Nothing };
+        Ok(Output::for_asset(&self.output, Asset { unrecorded, ..asset }, &opened.files)?)
+    }
+
+    fn params_for(&self, container: Container) -> Result<PlayParams, Error> {
+        let (mut params, limit) = (self.params.clone(), container.max_rate());
+        params.check()?;
+        if params.at.is_none() && params.fps > limit {
+            return Err(Error::usage(format!(
+                "viewers play this format at up to {limit} frames a second; lower `.fps`"
             )));
         }
         if container == Container::Gif {
             params.backdrop.get_or_insert(Backdrop::Dark);
         }
         Ok(params)
+    }
+}
+
+impl Report for PlayReport {
+    fn facts(&self) -> Vec<Fact> {
+        let sides = if self.compared { "; cross-fade on the left, motion vectors on the right" } else { "" };
+        [
+            vec![("Played", format!("{} of {}{sides}", report::pictures(self.frames), self.size))],
+            report::of_files(&self.written),
+        ]
+        .concat()
     }
 }

@@ -1,58 +1,52 @@
-//! The web page for a bake, with its slow-motion animation.
+//! What a job tells its user when it is done.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::Result;
-use emberkit_core::Image;
-use emberkit_core::flipbook::{Backdrop, Flipbook, PlayParams, Preview};
-use emberkit_export::report::Report;
-use emberkit_files::Output;
-use emberkit_files::animation::{Animation, Container};
-use emberkit_files::flipbook::Manifest;
+use emberkit_files::Written;
 
-use crate::progress::Bar;
-use crate::summary::Summary;
+/// A label, and a line of text.
+pub type Fact = (&'static str, String);
 
-/// The smallest kind of animation that this build can write and a browser can show.
-pub const ANIMATION: &str = if cfg!(feature = "webp") { "webp" } else { "png" };
+/// What a job did. Its fields are for programs, and its facts for people.
+pub trait Report: serde::Serialize {
+    /// In the order to show them, ending with what to open next.
+    fn facts(&self) -> Vec<Fact>;
+}
 
-const SLOW: f64 = 10.0;
+fn listed(files: &[PathBuf]) -> String {
+    files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
+}
 
-/// A longer animation is cut down to its middle, so that the page stays quick to make and to open.
-const MAX_FRAMES: usize = 400;
-const MAX_PIXELS: usize = 100_000_000;
-
-/// Adds the page as `page`. Returns the name of its animation.
-pub fn write(
-    output: &Output,
-    page: &str,
-    name: &str,
-    book: &Flipbook,
-    manifest: &Manifest,
-    summary: &Summary,
-) -> Result<String> {
-    let params = PlayParams { slow: SLOW, compare: true, backdrop: Some(Backdrop::Dark), ..PlayParams::default() };
-    let preview = Preview { book, sheet: &book.color, params: &params };
-    let count = preview.count().min((MAX_PIXELS / preview.size().area()).clamp(30, MAX_FRAMES));
-    let first = (preview.count() - count) / 2;
-    let animation = format!("{name}_slow.{ANIMATION}");
-    let draw = |index| Ok(Image::srgb(preview.draw(preview.position(first + index))));
-    Animation {
-        size: preview.size(),
-        count,
-        rate: params.fps,
-        draw: &draw,
-        profile: None,
-        progress: &Bar::new("Drawing the report"),
+fn briefly(files: &[PathBuf]) -> String {
+    match files {
+        [first, .., last] if files.len() > 8 => {
+            format!("{} files, {} to {}", files.len(), first.display(), last.display())
+        }
+        few => listed(few),
     }
-    .write(output, Path::new(&animation), Container::of(Path::new(&animation))?)
-    .map_err(anyhow::Error::from_boxed)?;
+}
 
-    let [from, to] = [first, first + count - 1].map(|index| preview.position(index));
-    let caption = format!("{SLOW} times slower than the source, from key {from:.0} to key {to:.0}.");
-    let sheets: Vec<&str> = manifest.names().filter(|name| name.to_lowercase().ends_with(".png")).collect();
-    let report =
-        Report { title: name, animation: &animation, caption: &caption, facts: &summary.facts, sheets: &sheets };
-    output.write(page, report.html().as_bytes())?;
-    Ok(animation)
+/// What became of the files.
+pub(crate) fn of_files(written: &Written) -> Vec<Fact> {
+    let Written { files, kept, removed, copies } = written;
+    // Engines rewrite their import settings, which is nothing that the user did.
+    let edited: Vec<PathBuf> =
+        kept.iter().filter(|file| !["import", "meta"].contains(&&*emberkit_files::extension(file))).cloned().collect();
+    let facts = [
+        (!edited.is_empty())
+            .then(|| ("Kept", format!("your edits to {}; delete a file to get it afresh", listed(&edited)))),
+        (!removed.is_empty()).then(|| ("Removed", briefly(removed))),
+        copies.as_ref().map(|copies| ("Copied", format!("what was replaced to {}", copies.display()))),
+        (!files.is_empty()).then(|| ("Wrote", briefly(files))),
+    ];
+    facts.into_iter().flatten().collect()
+}
+
+/// Names the `pictures` that were shipped from outside the input's folder, every one of them.
+pub(crate) fn of_outside(pictures: &[PathBuf]) -> Option<Fact> {
+    (!pictures.is_empty()).then(|| ("Included", format!("from outside the input's folder: {}", listed(pictures))))
+}
+
+pub(crate) fn pictures(count: usize) -> String {
+    if count == 1 { "one picture".into() } else { format!("{count} frames") }
 }

@@ -1,23 +1,52 @@
 //! The files of an export, in memory.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::fmt::Display;
 
-use emberkit_files::{FileError, Output};
-use regex::{Captures, Regex};
+use emberkit_files::guides::maps_png;
+use emberkit_files::{FileError, Output, Terms};
 
-/// Each file's bytes, by its path within the export.
-#[derive(Debug, Default)]
-pub struct Folder(pub BTreeMap<String, Vec<u8>>);
+use crate::{Contents, Layout};
+
+/// Each file's bytes and terms, by its path within the target's folder.
+#[derive(Default)]
+pub struct Folder(pub BTreeMap<String, (Vec<u8>, Terms)>);
 
 impl Folder {
-    pub(crate) fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), bytes.into());
+    /// Adds a generated file of the asset's.
+    pub(crate) fn add_bytes(&mut self, path: impl Into<String>, bytes: Vec<u8>) {
+        self.0.insert(path.into(), (bytes, Terms::default()));
+    }
+
+    /// Adds a generated text of the asset's.
+    pub(crate) fn add(&mut self, path: impl Into<String>, text: impl Display) {
+        self.add_on(Terms::default(), path, text);
+    }
+
+    /// Adds a generated text that all assets use.
+    pub(crate) fn share(&mut self, path: impl Into<String>, text: impl Display) {
+        self.add_on(Terms::default().shared(), path, text);
+    }
+
+    pub(crate) fn add_on(&mut self, terms: Terms, path: impl Into<String>, text: impl Display) {
+        self.0.insert(path.into(), (format!("{}\n", text.to_string().trim_end()).into(), terms));
+    }
+
+    /// Adds the haze maps of the photo, if there are any, and returns their path.
+    pub(crate) fn add_maps(&mut self, contents: &Contents, layout: Layout) -> Result<Option<String>, FileError> {
+        let Some((name, maps)) =
+            contents.photo.as_ref().and_then(|photo| Some((safe_name(photo.name), photo.maps.clone()?)))
+        else {
+            return Ok(None);
+        };
+        let path = format!("{}/{name}_maps.png", (layout.assets)(&name));
+        self.add_bytes(&path, maps_png(maps)?);
+        Ok(Some(path))
     }
 
     /// Adds every file to `output`.
     pub fn write(&self, output: &Output) -> Result<(), FileError> {
-        self.0.iter().try_for_each(|(path, bytes)| output.write(path, bytes))
+        self.0.iter().try_for_each(|(path, (bytes, terms))| output.write_on(terms.clone(), path, bytes))
     }
 }
 
@@ -28,34 +57,22 @@ pub fn safe_name(name: &str) -> String {
     if words.is_empty() { "effect".into() } else { words.join("_").chars().take(48).collect() }
 }
 
-/// `template` with each `{{key}}` replaced. A value is not searched again, so nothing in it can pass for a key.
-pub(crate) fn fill(template: &str, values: &[(&str, String)]) -> String {
-    static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\{\{([a-z_]+)\}\}").expect("a valid pattern"));
-    let value = |found: &Captures| values.iter().find(|(key, _)| *key == &found[1]).map(|(_, value)| value.clone());
-    KEY.replace_all(template, |found: &Captures| value(found).unwrap_or_else(|| panic!("no value for {}", &found[0])))
-        .into()
-}
-
-/// [`fill`] for a page that people read, where `8.0` is 8.
-pub(crate) fn fill_page(template: &str, values: &[(&str, String)]) -> String {
-    let plain = |text: &String| text.strip_suffix(".0").unwrap_or(text).to_owned();
-    fill(template, &values.iter().map(|(key, text)| (*key, plain(text))).collect::<Vec<_>>())
-}
-
 /// A number as every shading language reads a float.
 pub(crate) fn float(number: f64) -> String {
     format!("{:?}", number as f32)
 }
 
 /// Such numbers, between commas.
-pub(crate) fn floats(numbers: &[f64]) -> String {
-    numbers.iter().copied().map(float).collect::<Vec<_>>().join(", ")
+pub(crate) fn floats<T: Copy + Into<f64>>(numbers: &[T]) -> String {
+    numbers.iter().map(|&number| float(number.into())).collect::<Vec<_>>().join(", ")
 }
 
-/// The text of a file in `glue/`.
-macro_rules! glue {
-    ($path:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/glue/", $path))
+/// Declares the values of the template at `path` under `src`, which is code and not HTML.
+macro_rules! template {
+    ($name:ident $(<$life:lifetime>)?, $path:literal, { $($field:ident: $type:ty),* }) => {
+        #[derive(askama::Template)]
+        #[template(path = $path, escape = "none")]
+        struct $name $(<$life>)? { $($field: $type),* }
     };
 }
-pub(crate) use glue;
+pub(crate) use template;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use emberkit_core::flipbook::Grid;
-use emberkit_core::{MAX_FRAMES, MAX_SIDE, Size};
+use emberkit_core::{MAX_FRAMES, MAX_SIDE, NoRoom, Size};
 
 /// A file or folder, and what is wrong with it.
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,7 @@ pub enum Problem {
     #[error("is {0}, but a side can be from 1 to {MAX_SIDE} px; export it at another size")]
     BadSize(Size),
     /// It exceeds [`MAX_FRAMES`].
-    #[error("holds more than {MAX_FRAMES} frames; split it, or choose some with `--range`")]
+    #[error("holds more than {MAX_FRAMES} frames; split it, or choose some with `.range`")]
     TooManyFrames,
     /// It unpacks to more than this many megabytes.
     #[error("takes more than {0} MB once its frames are unpacked; export it as a folder of frames")]
@@ -58,20 +58,20 @@ pub enum Problem {
     NoMatch,
     /// It came with this many others, for which no one pattern stands.
     #[error(
-        "came with {0} more, and they are not one whole sequence; give one input, choose its frames with `--range`, and quote any space, or any wildcard after a flag"
+        "came with {0} more, and they are not one whole sequence; give one input, choose its frames with `.range`, and quote any space, or any wildcard after a flag"
     )]
     SeveralInputs(usize),
     /// A folder or a pattern holds these sequences.
     #[error("holds several sequences: {}; name one frame of the one to bake", .0.join(", "))]
     SeveralSequences(Vec<String>),
     /// A sequence lacks this frame, and those that are listed.
-    #[error("is missing{}; render it, or bake the frames on one side of the gap with `--range`", more_missing(.0))]
+    #[error("is missing{}; render it, or bake the frames on one side of the gap with `.range`", more_missing(.0))]
     Missing(Vec<String>),
     /// Another file is the same frame.
     #[error("has the same frame number as {0}; remove one of them")]
     SameNumber(String),
     /// The range lies outside the frames.
-    #[error("its frames are {first} to {last}, so `--range` must lie within those and hold at least two")]
+    #[error("its frames are {first} to {last}, so `.range` must lie within those and hold at least two")]
     BadRange {
         /// The first frame that there is.
         first: i64,
@@ -79,11 +79,11 @@ pub enum Problem {
         last: i64,
     },
     /// It is one picture, or else a sheet with perhaps this grid.
-    #[error("one frame has no motion to measure; if this is a sheet, add `--sheet {0}` with its columns and rows")]
+    #[error("one frame has no motion to measure; if this is a sheet, add `.sheet = {0}` with its columns and rows")]
     SingleFrame(Grid),
     /// A sheet's name gives the wrong grid.
     #[error(
-        "its name says {named}, but its frames lie in a grid of {found}; add `--sheet {found}`, or `--sheet {named}` if the name is right"
+        "its name says {named}, but its frames lie in a grid of {found}; add `.sheet = {found}`, or `.sheet = {named}` if the name is right"
     )]
     Misnamed {
         /// In the name.
@@ -95,7 +95,7 @@ pub enum Problem {
     #[error("has nothing visible in any cell; check the export and its alpha channel")]
     EmptySheet,
     /// A sheet has fewer pixels than cells, or only one cell.
-    #[error("is {size}, too small for {grid} cells; check `--sheet`")]
+    #[error("is {size}, too small for {grid} cells; check `.sheet`")]
     GridTooFine {
         /// Its size.
         size: Size,
@@ -131,7 +131,7 @@ pub enum Problem {
         cause: String,
     },
     /// A flipbook lacks this pass.
-    #[error("has no pass called `{0}`; add it to the bake with `--pass`")]
+    #[error("has no pass called `{0}`; add it to the bake with `.pass`")]
     NoPass(String),
     /// It is neither UTF-8 nor marked as UTF-16.
     #[error("is not UTF-8 text; save it again as UTF-8")]
@@ -150,6 +150,41 @@ pub enum Problem {
     /// Writing it would destroy an input.
     #[error("is an input, and would be overwritten; choose another output")]
     IsInput,
+    /// emberkit did not write it.
+    #[error("was not written by emberkit, and would be overwritten; choose another folder or `.name`, or use `.force`")]
+    NotOurs,
+    /// It was written for the asset that is described.
+    #[error("belongs to {0}, and would be overwritten; choose another folder or `.name`, or use `.force`")]
+    OtherAsset(String),
+    /// It is generated, and has been changed since.
+    #[error(
+        "was edited after emberkit wrote it, and would be overwritten; move it away, choose another folder, or use `.force`"
+    )]
+    Edited,
+    /// The record of a folder's files is malformed.
+    #[error("says which files emberkit wrote, but is damaged ({0}); mend it, or delete it")]
+    BadRecord(String),
+    /// It would not fit in memory.
+    #[error("{0}; export it at a smaller size")]
+    NoRoom(#[from] NoRoom),
+    /// An EXR has this compression.
+    #[error(
+        "is compressed with {0}, which cannot be read; save it with ZIP, ZIPS, PIZ, RLE, PXR24, B44, DWAA, DWAB or none"
+    )]
+    ExrCodec(&'static str),
+    /// A model takes its geometry from this file.
+    #[error(
+        "takes its data from {0}, which is not a .bin file in the model's own folder; if it belongs to the model, export that as one .glb"
+    )]
+    ForeignBuffer(String),
+    /// A sheet's spacing and margin leave no whole cells.
+    #[error("is {size}, which {grid} cells with that spacing and margin do not fill; check `.spacing` and `.margin`")]
+    BadSpacing {
+        /// Its size.
+        size: Size,
+        /// The grid.
+        grid: Grid,
+    },
     /// It is valid, but cannot be used; the text says why.
     #[error("{0}")]
     Unsupported(String),
@@ -183,6 +218,11 @@ impl Problem {
 /// Runs `work`, and blames `path` if it fails.
 pub(crate) fn about<T>(path: &Path, work: impl FnOnce() -> Result<T, Problem>) -> Result<T, FileError> {
     work().map_err(|problem| problem.at(path))
+}
+
+/// The size of a picture that is about to be decoded, with `pixel_bytes` for each pixel.
+pub(crate) fn room_for(size: Size, pixel_bytes: usize) -> Result<Size, Problem> {
+    Ok(emberkit_core::check_room(size.area().saturating_mul(pixel_bytes)).map(|()| size)?)
 }
 
 pub(crate) fn checked_size(width: impl TryInto<usize>, height: impl TryInto<usize>) -> Result<Size, Problem> {

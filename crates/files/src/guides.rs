@@ -56,7 +56,7 @@ pub const MAPS_SIDE: usize = 1024;
 pub fn maps_png(maps: Picture) -> Result<Vec<u8>, FileError> {
     let size = maps.size();
     let maps = resample::image(&maps.into(), size.into(), size.within(MAPS_SIDE));
-    crate::image::encode("maps.png", &Image::data(Samples::Bytes(maps.map(color::quantize))), None)
+    crate::image::encode("maps.png", &Image::data(Samples::Bytes(maps.map(color::quantize))))
 }
 
 /// Opened guides.
@@ -102,7 +102,9 @@ impl Guides {
 
     /// Every file that they come from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.inputs().flat_map(|input| &input.files).chain(self.title.iter().map(|title| &title.path))
+        self.inputs()
+            .flat_map(|input| &input.files)
+            .chain(self.title.iter().flat_map(|title| title.pictures.iter().chain([&title.path])))
     }
 
     /// Whether they differ from frame to frame.
@@ -170,8 +172,8 @@ impl Guides {
     }
 
     /// The title, drawn on the pixels of a picture of `size`, and where it lies.
-    pub fn title(&self, size: Size) -> Option<(Image, Region)> {
-        let (title, frame) = (self.title.as_ref()?, size.as_vec2());
+    pub fn title(&self, size: Size) -> Result<Option<(Image, Region)>, FileError> {
+        let (Some(title), frame) = (&self.title, size.as_vec2()) else { return Ok(None) };
         let scale = (frame * Vec2::new(self.params.title_width, 1.0) / title.extent()).min_element();
         let corner = frame * self.params.title_center - 0.5 * scale * title.extent();
         // A clear border, so that the outline is interpolated like the rest.
@@ -179,9 +181,7 @@ impl Guides {
             corner.floor() - 1.0,
             (scale * title.extent() + 3.0).ceil().min(Vec2::splat(emberkit_core::MAX_SIDE as f32)),
         );
-        Some((
-            title.draw(Size::new(extent.x as usize, extent.y as usize), scale, corner - origin),
-            Region { origin, extent },
-        ))
+        let picture = title.draw(Size::new(extent.x as usize, extent.y as usize), scale, corner - origin)?;
+        Ok(Some((picture, Region { origin, extent })))
     }
 }

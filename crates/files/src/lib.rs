@@ -12,11 +12,12 @@ pub mod image;
 pub mod input;
 pub mod obj;
 mod output;
+pub mod paths;
 #[cfg(feature = "guides")]
 pub mod svg;
 mod text;
 
 pub use self::image::extension;
 pub use error::{FileError, Problem};
-pub use output::Output;
+pub use output::{Asset, Output, Renew, Terms, Unrecorded, Written};
 pub use text::read_text;

@@ -1,13 +1,17 @@
 //! SVG drawings, for titles.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use emberkit_core::{Image, Raster, Size, Vec2};
+use emberkit_core::{Image, Raster, Size, Vec2, check_room};
 use resvg::usvg::fontdb::{Database, Family, Query};
 use resvg::usvg::roxmltree::{Document, ParsingOptions};
 use resvg::{tiny_skia, usvg};
 
 use crate::error::{FileError, Problem, about};
+
+/// The most pixels in a pattern's tile or an embedded picture, each of which is drawn whole however little of it shows.
+const MAX_SURFACE: f32 = 8192.0 * 8192.0;
 
 /// A parsed drawing. Its text is set in this machine's fonts.
 pub struct Svg {
@@ -15,6 +19,8 @@ pub struct Svg {
     pub path: PathBuf,
     /// What it says: its title or, failing that, its text.
     pub words: String,
+    /// The files of the pictures that it links to.
+    pub pictures: Vec<PathBuf>,
     tree: usvg::Tree,
 }
 
@@ -35,13 +41,18 @@ impl Svg {
             let options = usvg::Options { resources_dir: path.parent().map(Into::into), ..Default::default() };
             let fonts = if text.contains("<text") { system_fonts()? } else { Default::default() };
             let fonts = usvg::FontdbResolver::new(|| fonts);
-            let tree =
-                usvg::Tree::from_xmltree(&document, &options, &usvg::Resolvers { font: &fonts, ..Default::default() });
+            let pictures = Mutex::default();
+            let tree = usvg::Tree::from_xmltree(
+                &document,
+                &options,
+                &usvg::Resolvers { font: &fonts, image_href: picture_resolver(&pictures) },
+            );
             let tree = tree.map_err(|error| Problem::BadSvg(error.to_string()))?;
             if !tree.root().has_children() {
                 return Err(Problem::BadSvg("it shows nothing".into()));
             }
-            Ok(Self { path: path.into(), words: words_in(&document).unwrap_or_default(), tree })
+            let pictures = pictures.into_inner().unwrap_or_default();
+            Ok(Self { path: path.into(), words: words_in(&document).unwrap_or_default(), pictures, tree })
         })
     }
 
@@ -51,7 +62,16 @@ impl Svg {
     }
 
     /// A picture of `size` with the drawing magnified by `scale`, and its top left corner at `corner`.
-    pub fn draw(&self, size: Size, scale: f32, corner: Vec2) -> Image {
+    pub fn draw(&self, size: Size, scale: f32, corner: Vec2) -> Result<Image, FileError> {
+        let tiles = largest_surface(self.tree.root(), scale);
+        // Filters work on up to five times the canvas each way.
+        let layers = size.area() * if self.tree.filters().is_empty() { 3 } else { 25 };
+        about(&self.path, || match tiles > MAX_SURFACE {
+            true => Err(Problem::BadSvg(format!(
+                "a pattern or a picture in it takes {tiles:.0} px, and the limit is {MAX_SURFACE}"
+            ))),
+            false => Ok(check_room(4 * (tiles as usize + layers))?),
+        })?;
         let mut canvas =
             tiny_skia::Pixmap::new(size.width as u32, size.height as u32).expect("a size within the limits");
         resvg::render(
@@ -60,10 +80,10 @@ impl Svg {
             &mut canvas.as_mut(),
         );
         let straight = canvas.pixels().iter().map(|pixel| pixel.demultiply());
-        Image::srgb(Raster::new(
+        Ok(Image::srgb(Raster::new(
             size,
             straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect(),
-        ))
+        )))
     }
 
     /// The drawing as SVG that needs no font or other file, with both a size and a `viewBox`: Firefox cannot draw one
@@ -76,6 +96,57 @@ impl Svg {
             1,
         )
     }
+}
+
+/// Notes each linked file in `linked`, and leaves out every picture's metadata, since the drawing may be published.
+fn picture_resolver(linked: &Mutex<Vec<PathBuf>>) -> usvg::ImageHrefResolver<'_> {
+    fn cleaned(picture: usvg::ImageKind) -> Option<usvg::ImageKind> {
+        use usvg::ImageKind::{JPEG, PNG, WEBP};
+        let stripped = |file: Arc<Vec<u8>>| crate::image::stripped(Arc::unwrap_or_clone(file)).map(Arc::new);
+        match picture {
+            JPEG(file) => stripped(file).map(JPEG),
+            PNG(file) => stripped(file).map(PNG),
+            WEBP(file) => stripped(file).map(WEBP),
+            other => Some(other),
+        }
+    }
+    let usvg::ImageHrefResolver { resolve_data, resolve_string } = Default::default();
+    usvg::ImageHrefResolver {
+        resolve_data: Box::new(move |mime, data, options, resolvers| {
+            cleaned(resolve_data(mime, data, options, resolvers)?)
+        }),
+        resolve_string: Box::new(move |link, options, resolvers| {
+            let picture = cleaned(resolve_string(link, options, resolvers)?)?;
+            linked.lock().ok()?.push(options.get_abs_path(link.as_ref()));
+            Some(picture)
+        }),
+    }
+}
+
+/// The pixels in the largest pattern tile or picture that drawing `group` at `scale` takes.
+fn largest_surface(group: &usvg::Group, scale: f32) -> f32 {
+    let stretch = |transform: usvg::Transform| Vec2::from(transform.get_scale()).max_element();
+    let scale = scale * stretch(group.transform());
+    let of_paint = |paint: &usvg::Paint| {
+        let usvg::Paint::Pattern(pattern) = paint else { return 0.0 };
+        let scale = scale * stretch(pattern.transform());
+        (pattern.rect().width() * pattern.rect().height() * scale * scale).max(largest_surface(pattern.root(), scale))
+    };
+    let of_node = |node: &usvg::Node| {
+        let mut largest = match node {
+            usvg::Node::Group(group) => largest_surface(group, scale),
+            usvg::Node::Image(image) => image.size().width() * image.size().height(),
+            usvg::Node::Path(path) => {
+                let paints =
+                    path.fill().map(usvg::Fill::paint).into_iter().chain(path.stroke().map(usvg::Stroke::paint));
+                return paints.map(of_paint).fold(0.0, f32::max);
+            }
+            usvg::Node::Text(_) => 0.0,
+        };
+        node.subroots(|root| largest = largest.max(largest_surface(root, scale)));
+        largest
+    };
+    group.children().iter().map(of_node).fold(0.0, f32::max)
 }
 
 /// The library panics when a product of lengths overflows.

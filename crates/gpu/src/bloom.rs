@@ -44,7 +44,7 @@ impl Pyramid {
             let size = (0..=level).fold(size_of_view(source), |size, _| size.halved());
             let target = self.screen.scratch(&mut self.levels[level][way], size);
             let mut uniforms = Vec::new();
-            uniform::write(&params.fields(), &mut uniforms);
+            uniform::write(&params.members(), &mut uniforms);
             uniforms.extend(bytemuck::bytes_of(&[weights, size_of_view(views[0]).as_vec2().recip().to_array()]));
             let inputs = ["source", "finer"].into_iter().zip(views).map(|(name, view)| Input {
                 name,

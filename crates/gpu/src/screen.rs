@@ -64,6 +64,8 @@ enum Pipeline {
 pub struct Screen {
     device: wgpu::Device,
     stage: Stage,
+    /// Mesa's software driver compiles a large shader again for each new value of its uniforms, and keeps every copy.
+    uses_storage: bool,
     sampler: wgpu::Sampler,
     pipelines: HashMap<(String, wgpu::TextureFormat), (wgpu::BindGroupLayout, Pipeline)>,
 }
@@ -74,7 +76,15 @@ impl Screen {
             mipmap_filter: wgpu::MipmapFilterMode::Nearest,
             ..resources::smooth(wgpu::AddressMode::ClampToEdge)
         };
-        Self { device: device.clone(), stage, sampler: device.create_sampler(&sampler), pipelines: HashMap::new() }
+        let uses_storage = device.adapter_info().device_type == wgpu::DeviceType::Cpu
+            && device.limits().max_storage_buffers_per_shader_stage > 0;
+        Self {
+            device: device.clone(),
+            stage,
+            uses_storage,
+            sampler: device.create_sampler(&sampler),
+            pipelines: HashMap::new(),
+        }
     }
 
     /// The picture in `slot`, which is made anew if it is missing or has another size.
@@ -90,9 +100,12 @@ impl Screen {
             let _ = writeln!(job.wgsl, "@group(0) @binding({binding}) var {}: {kind}<f32>;", input.name);
         }
         let (device, stage) = (&self.device, self.stage);
-        let (layout, pipeline) =
-            self.pipelines.entry((job.wgsl.clone(), job.format)).or_insert_with(|| compile(device, stage, &job));
-        let uniforms = resources::buffer(device, wgpu::BufferUsages::UNIFORM, job.uniforms);
+        let (layout, pipeline) = self
+            .pipelines
+            .entry((job.wgsl.clone(), job.format))
+            .or_insert_with(|| compile(device, stage, self.uses_storage, &job));
+        let usage = if self.uses_storage { wgpu::BufferUsages::STORAGE } else { wgpu::BufferUsages::UNIFORM };
+        let uniforms = resources::buffer(device, usage, job.uniforms);
         let views = job.inputs.iter().map(|input| input.view).chain((stage == Stage::Compute).then_some(job.target));
         let first = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
         let group =
@@ -131,13 +144,21 @@ pub fn storage_name(format: wgpu::TextureFormat) -> String {
     format!("{format:?}").to_lowercase()
 }
 
-fn compile(device: &wgpu::Device, stage: Stage, job: &Job) -> (wgpu::BindGroupLayout, Pipeline) {
+fn compile(device: &wgpu::Device, stage: Stage, uses_storage: bool, job: &Job) -> (wgpu::BindGroupLayout, Pipeline) {
     let used = emberkit_core::kernels()
         .into_iter()
         .filter(|kernel| kernel.name == "color" || job.kernels.contains(&kernel.name));
     let mut wgsl: String = used.map(|kernel| kernel.wgsl).chain([job.wgsl.clone()]).collect();
-    wgsl += "@group(0) @binding(0) var<uniform> uniforms: Uniforms;\n@group(0) @binding(1) var bilinear: sampler;\n";
-    let mut types = vec![resources::UNIFORM, resources::SAMPLER];
+    let storage = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Storage { read_only: true },
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    let (space, buffer) = if uses_storage { ("storage", storage) } else { ("uniform", resources::UNIFORM) };
+    wgsl += &format!(
+        "@group(0) @binding(0) var<{space}> uniforms: Uniforms;\n@group(0) @binding(1) var bilinear: sampler;\n"
+    );
+    let mut types = vec![buffer, resources::SAMPLER];
     types.extend(job.inputs.iter().map(|input| resources::texture_2d(input.is_filtered, is_multisampled(input))));
     match stage {
         Stage::Fragment => {

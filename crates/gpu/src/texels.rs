@@ -1,5 +1,6 @@
 //! Pictures on their way to the GPU.
 
+use emberkit_core::flipbook::Sheet;
 use emberkit_core::resample::{self, Filter};
 use emberkit_core::{Alpha, Image, Picture, Raster, Samples, Size, Texture, Transfer, Vec4, color};
 use half::f16;
@@ -88,6 +89,22 @@ impl Texels {
             above = Some(picture);
         }
         texels
+    }
+
+    /// A flipbook's sheet with up to `count` levels: the mips that it was baked with, if it has any.
+    pub fn of_sheet(sheet: &Sheet, count: usize) -> Self {
+        let Some(texture) = &sheet.texture else { return Self::with_mips(&sheet.image, count) };
+        let mut texels = Self::stored(&sheet.image);
+        texels
+            .levels
+            .extend((1..count).map_while(|level| texture.decode(level)).flat_map(|mip| Self::stored(&mip).levels));
+        texels
+    }
+
+    /// Four channels in full precision, which a shader can load but not interpolate.
+    pub fn exact_vectors(values: &Picture) -> Self {
+        let levels = vec![bytemuck::cast_slice(values.pixels()).to_vec()];
+        Self { size: values.size(), format: Format::Rgba32Float, is_opaque: false, levels }
     }
 
     /// One channel in full precision, which a shader can load but not interpolate.

@@ -5,7 +5,7 @@ mod score;
 
 use emberkit_core::params::Value;
 use emberkit_core::shadows::Filter;
-use emberkit_scene::script::Script;
+use emberkit_scene::description::Description;
 
 use self::score::{Probe, Sample, Score, mean};
 
@@ -14,18 +14,18 @@ const SUN: f32 = 0.5;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);
-    let script = Script::read(arguments.next().ok_or("give a scene file")?.as_ref())?;
+    let description = Description::read(arguments.next().ok_or("give a scene file")?.as_ref())?;
     let filters: Vec<Filter> = arguments.map(|name| Filter::parse(&name)).collect::<Result<_, _>>()?;
-    let probe = Probe::new(script.clone());
-    let (shot, angle) = (probe.world.shot(0.0), script.shadows.base.light_angle);
+    let probe = Probe::new(description.clone());
+    let (shot, angle) = (probe.world.shot(0.0), description.shadows.base.light_angle);
     let points = probe.seen(&shot, 3);
     let traced = probe.traced(&shot, &points, if angle > 0.0 { angle } else { SUN });
     println!("{} points; in percent, against every texel, and then against rays", points.len());
     println!("filter    error    p99 penumbra  leak >5% false dark   seam fallback | error   leak false dark");
     for &filter in if filters.is_empty() { Filter::ALL } else { &filters } {
-        let mut script = script.clone();
-        script.shadows.base.shadows = filter;
-        let mut probe = Probe::new(script);
+        let mut description = description.clone();
+        description.shadows.base.shadows = filter;
+        let mut probe = Probe::new(description);
         let samples = probe.sample(&probe.world.shot(0.0), &points);
         let against_rays: Vec<Sample> =
             samples.iter().zip(&traced).map(|(sample, &reference)| Sample { reference, ..*sample }).collect();

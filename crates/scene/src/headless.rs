@@ -1,8 +1,10 @@
 //! A GPU without a window.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use emberkit_core::{Raster, Size};
+use emberkit_core::{NoRoom, Raster, Size};
 use emberkit_gpu::resources::size_of_view;
 
 /// Why work could not be run.
@@ -25,6 +27,9 @@ pub enum GpuError {
     /// The device has no room.
     #[error("the graphics device ran out of memory; use a smaller picture or smaller shadow maps")]
     OutOfMemory,
+    /// The machine has no room.
+    #[error("drawing this {0}; use a smaller picture")]
+    NoRoom(#[from] NoRoom),
     /// The device refused or lost the work.
     #[error("the graphics device failed: {0}; update its driver, or set WGPU_BACKEND to vulkan or dx12 to try another")]
     Failed(String),
@@ -43,6 +48,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// Which adapter it is.
     pub info: wgpu::AdapterInfo,
+    /// Why the device was lost, or the first error that no [`Self::guard`] caught.
+    failure: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -56,7 +63,11 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
-        Ok(Self { device, queue, info: adapter.get_info() })
+        let failure = Arc::new(OnceLock::new());
+        let (lost, uncaught) = (failure.clone(), failure.clone());
+        device.set_device_lost_callback(move |_, cause| _ = lost.set(format!("it was lost ({cause})")));
+        device.on_uncaptured_error(Arc::new(move |error| _ = uncaught.set(error.to_string())));
+        Ok(Self { device, queue, info: adapter.get_info(), failure })
     }
 
     /// Whether the adapter runs on the CPU.
@@ -70,15 +81,18 @@ impl Gpu {
         if size.longer() > limit as usize { Err(GpuError::TooLarge { size, limit }) } else { Ok(()) }
     }
 
-    /// Runs `work` so that a mistake in its use of the device is an error, not a panic.
+    /// Runs `work` so that a mistake in its use of the device, a shader that the driver cannot compile, or a lost device is
+    /// an error. wgpu itself panics on the last.
     pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
-        let [memory, other] = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation]
-            .map(|filter| self.device.push_error_scope(filter));
-        let result = work();
-        match [other, memory].map(|scope| pollster::block_on(scope.pop())) {
-            [_, Some(_)] => Err(GpuError::OutOfMemory),
-            [Some(error), _] => Err(failed(error)),
-            _ => Ok(result),
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [memory, driver, usage] =
+            [OutOfMemory, Internal, Validation].map(|filter| self.device.push_error_scope(filter));
+        let result = catch_unwind(AssertUnwindSafe(work));
+        match ([usage, driver, memory].map(|scope| pollster::block_on(scope.pop())), self.failure.get()) {
+            ([.., Some(_)], _) => Err(GpuError::OutOfMemory),
+            (_, Some(cause)) => Err(failed(cause)),
+            ([_, Some(error), _] | [Some(error), ..], _) => Err(failed(error)),
+            _ => result.map_err(|panic| failed(panic.downcast_ref::<String>().map_or("it was lost", String::as_str))),
         }
     }
 
@@ -174,7 +188,7 @@ impl Gpu {
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, GpuError> {
         let (sender, receiver) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        self.guard(|| buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result))))?;
         self.wait(after)?;
         // Another thread's wait may be the one that finishes the mapping.
         receiver.recv().map_err(failed)?.map_err(failed)?;
@@ -182,8 +196,7 @@ impl Gpu {
     }
 
     fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+        self.guard(|| self.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None }))?
             .map(drop)
             .map_err(failed)
     }

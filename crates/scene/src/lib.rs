@@ -2,16 +2,16 @@
 //! them, and a benchmark of the passes.
 
 pub mod bench;
-mod film;
+mod compositor;
+pub mod description;
 mod headless;
-mod painter;
 mod render;
 mod scene;
-pub mod script;
+mod timing;
 pub mod world;
 
-pub use film::{FilmParams, FrameFormat};
+pub use compositor::{Compositor, Depth};
 pub use headless::{Gpu, GpuError, Reading};
-pub use painter::{Depth, Painter};
 pub use render::{Rendered, Renderer};
 pub use scene::{Moment, Scene};
+pub use timing::{FrameFormat, TimeParams};

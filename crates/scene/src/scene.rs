@@ -11,7 +11,7 @@ use emberkit_files::guides::Guides;
 use emberkit_files::input::{Input, InputParams, Widen};
 
 use crate::Depth;
-use crate::script::{Script, Show};
+use crate::description::{Description, Show};
 use crate::world::World;
 
 /// A scene with its files opened.
@@ -29,22 +29,22 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Opens the files that `script` names, for pictures of `depth`.
+    /// Opens the files that `description` names, for pictures of `depth`.
     ///
-    /// Emitters and a title get a haze effect if the script has none. Lit models get tone mapping, unless the pictures are
+    /// Emitters and a title get a haze effect if the description has none. Lit models get tone mapping, unless the pictures are
     /// floats or it would change a background that was chosen.
-    pub fn open(script: Script, depth: Depth) -> Result<Self, FileError> {
-        let stage = script.stage.base.clone();
+    pub fn open(description: Description, depth: Depth) -> Result<Self, FileError> {
+        let stage = description.stage.base.clone();
         let backdrop = stage
             .backdrop
             .map(|path| Input::open_pictures(&path, &InputParams::default(), Widen::Never))
             .transpose()?;
-        let guides = Guides::open(script.guides.clone(), backdrop.as_ref())?;
+        let guides = Guides::open(description.guides.clone(), backdrop.as_ref())?;
         let mut scene = Self { size: Size::new(1, 1), backdrop, world: None, guides, effects: Vec::new() };
-        scene.set_effects(&script, depth);
+        scene.set_effects(&description, depth);
         let own_size = scene.backdrop.as_ref().map(Input::size);
-        let is_flat = script.is_flat();
-        let mut world = World::open(script)?;
+        let is_flat = description.is_flat();
+        let mut world = World::open(description)?;
         let width = world.own_aspect().map_or(1280, |aspect| ((720.0 * aspect).round() as usize).clamp(1, MAX_SIDE));
         scene.size = stage.size.or(own_size).unwrap_or(Size::new(width, 720));
         world.fit(scene.size);
@@ -52,25 +52,25 @@ impl Scene {
         Ok(scene)
     }
 
-    /// Takes new settings from a script that has [the same files](Script::opens_like) as the one that it was opened with.
-    pub fn rewrite(&mut self, script: Script, depth: Depth) {
-        self.set_effects(&script, depth);
+    /// Takes new settings from a description that has [the same files](Description::opens_like) as the one that it was opened with.
+    pub fn rewrite(&mut self, description: Description, depth: Depth) {
+        self.set_effects(&description, depth);
         if let Some(world) = &mut self.world {
-            world.rewrite(script);
+            world.rewrite(description);
         }
     }
 
-    fn set_effects(&mut self, script: &Script, depth: Depth) {
-        let (stage, mut effects) = (&script.stage.base, script.effects.clone());
-        let has = |name| script.effects.iter().any(|effect| effect.base.name() == name);
-        if (!script.emitters.is_empty() || self.guides.title.is_some()) && !has("haze") {
+    fn set_effects(&mut self, description: &Description, depth: Depth) {
+        let (stage, mut effects) = (&description.stage.base, description.effects.clone());
+        let has = |name| description.effects.iter().any(|effect| effect.base.name() == name);
+        if (!description.emitters.is_empty() || self.guides.title.is_some()) && !has("haze") {
             let haze = haze::Params { depth_test: true, zoom: 1.0, amplitude: 0.003, ..haze::Params::desert() };
             effects.insert(0, Effect::Haze(haze).into());
         }
         let is_hdr = self
             .backdrop
             .as_ref()
-            .map_or(!script.models.is_empty() && stage.background.is_none(), |input| input.is_float);
+            .map_or(!description.models.is_empty() && stage.background.is_none(), |input| input.is_float);
         if depth == Depth::Bytes && is_hdr && !has("tone") {
             effects.push(Effect::Tone(tone::Params::default()).into());
         }

@@ -2,7 +2,7 @@
 
 use emberkit_core::flipbook::Grid;
 use emberkit_core::params::ParamError;
-use emberkit_core::{MAX_FRAMES, MAX_SIDE, Size, SourceError};
+use emberkit_core::{MAX_FRAMES, MAX_SIDE, NoRoom, Size, SourceError};
 
 /// Why frames cannot be baked. Each message gives the cause and the cure.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum BakeError {
     #[error(transparent)]
     Source(SourceError),
     /// There are fewer than two frames.
-    #[error("one frame has no motion to measure; if this is a sheet, give its grid, as in `--sheet 8x8`")]
+    #[error("one frame has no motion to measure; if this is a sheet, give its grid, as in `.sheet = 8x8`")]
     SingleFrame,
     /// There are more than [`MAX_FRAMES`].
     #[error("{frames} frames are more than the limit of {MAX_FRAMES}; split the sequence")]
@@ -24,7 +24,7 @@ pub enum BakeError {
         frames: usize,
     },
     /// There are more keys than frames.
-    #[error("{keys} keys were asked for, but there are only {frames} frames; lower `--frames`")]
+    #[error("{keys} keys were asked for, but there are only {frames} frames; lower `.frames`")]
     TooFewFrames {
         /// Asked for.
         keys: usize,
@@ -32,7 +32,7 @@ pub enum BakeError {
         frames: usize,
     },
     /// There are more keys than cells.
-    #[error("{keys} keys do not fit a grid of {grid}; keep fewer with `--frames`, or enlarge `--grid`")]
+    #[error("{keys} keys do not fit a grid of {grid}; keep fewer with `.frames`, or enlarge `.grid`")]
     GridTooSmall {
         /// Asked for.
         keys: usize,
@@ -40,21 +40,21 @@ pub enum BakeError {
         grid: Grid,
     },
     /// A sheet would exceed [`MAX_SIDE`].
-    #[error("the sheet would be {size}, but GPUs stop at {MAX_SIDE} px a side; shrink it, as in `--size 4096`")]
+    #[error("the sheet would be {size}, but GPUs stop at {MAX_SIDE} px a side; shrink it, as in `.size = 4096`")]
     SheetTooLarge {
         /// Its size.
         size: Size,
     },
     /// Cells would have too few pixels to fit vectors to.
     #[error(
-        "cells would hold less than {least} px a side, too little to show motion; raise `--size` or lower `--padding`"
+        "cells would hold less than {least} px a side, too little to show motion; raise `.size` or lower `.padding`"
     )]
     CellsTooSmall {
         /// The least side, without padding.
         least: usize,
     },
     /// A cell would take too much memory to fit.
-    #[error("cells of {cell} are larger than the limit of {most}x{most}; shrink them, as in `--size 4096`")]
+    #[error("cells of {cell} are larger than the limit of {most}x{most}; shrink them, as in `.size = 4096`")]
     CellsTooLarge {
         /// Its size.
         cell: Size,
@@ -62,7 +62,7 @@ pub enum BakeError {
         most: usize,
     },
     /// A loop's overlap would overlap itself.
-    #[error("an overlap of {overlap} is more than half of the {frames} frames; lower `--overlap`")]
+    #[error("an overlap of {overlap} is more than half of the {frames} frames; lower `.overlap`")]
     OverlapTooLong {
         /// Asked for.
         overlap: usize,
@@ -104,6 +104,9 @@ pub enum BakeError {
         /// The source's.
         expected: Size,
     },
+    /// It would not fit in memory.
+    #[error("this bake {0}; shrink the sheet with `.size`, or lower `.padding`")]
+    NoRoom(#[from] NoRoom),
     /// The caller cancelled it.
     #[error("the bake was cancelled")]
     Cancelled,

@@ -1,7 +1,8 @@
 //! Motion-vector flipbooks: frames in, a colour sheet and a motion sheet out.
 //!
 //! Other tools store optical flow. [`bake`] uses flow only as a first guess, and then fits the vectors to the
-//! formula that the shader plays them with.
+//! formula that the shader plays them with. Its stages are `plan`, `source`, `flow`, `fit` and `store`, each using only
+//! those before it and `base`; `stream` takes a window of keys through them.
 //!
 //! ```
 //! use emberkit_bake::flipbook::{Sources, bake};
@@ -19,46 +20,25 @@
 //! # Ok::<(), emberkit_bake::flipbook::BakeError>(())
 //! ```
 
-mod appearance;
-mod bc5;
-mod bc7;
-mod encoding;
+mod base;
 mod error;
-mod field;
 mod fit;
 mod flow;
-mod footage;
-mod lanes;
-mod layers;
-mod layout;
-mod linearize;
-mod measure;
-mod occupancy;
 mod plan;
-mod pyramid;
-mod reader;
-mod relax;
-mod schedule;
-mod shading;
-mod sheets;
-mod sources;
-mod spread;
-mod storage;
+mod reference;
+mod source;
+mod store;
 mod stream;
-mod survey;
-mod texture;
-mod tween;
-mod velocity;
-mod warp;
 
 use emberkit_core::Progress;
-use emberkit_core::flipbook::{DEFAULT_RATE, Flipbook, Format, Params};
+use emberkit_core::flipbook::{Flipbook, Format, Params};
 
-pub use self::encoding::{Curve, Encoding, Timing};
+pub use self::base::sources::Sources;
 pub use self::error::BakeError;
-pub use self::measure::Accuracy;
-pub use self::sources::Sources;
-pub use self::velocity::VelocityFinding;
+pub use self::flow::encoding::{Curve, Encoding, Timing};
+pub use self::flow::velocity::VelocityFinding;
+pub use self::reference::Reference;
+pub use self::store::measure::Accuracy;
 
 /// A flipbook, and what was found out while baking it.
 #[derive(Clone, Debug)]
@@ -72,12 +52,16 @@ pub struct Baked {
     pub accuracy: Option<Accuracy>,
     /// Whether the source has light where it has too little alpha to carry it.
     pub glows: bool,
-    /// Whether the source is on a solid background, as an additive effect is.
-    pub opaque: bool,
+    /// Whether it was baked as a loop, though the source jumps from its last frame to its first.
+    pub has_seam: bool,
+    /// Whether stray pixels, far brighter than the rest, were dimmed to fit into 8 bits.
+    pub dimmed_strays: bool,
     /// Whether a loop's last frame was left out because it repeats the first.
     pub repeats_first_frame: bool,
     /// What became of the velocity pass, if there was one.
     pub velocity: Option<VelocityFinding>,
+    /// What it should show.
+    pub reference: Reference,
 }
 
 /// Bakes a flipbook on all cores of the current rayon pool.
@@ -85,24 +69,27 @@ pub struct Baked {
 /// Frames are read as they are needed, and only a few key intervals are in memory at once. The result is the same
 /// on every run, whatever the number of threads. `progress` counts key intervals, and can cancel.
 pub fn bake(sources: &Sources, params: &Params, progress: &dyn Progress) -> Result<Baked, BakeError> {
-    let reading = sources::Reading(progress);
-    let plan = plan::Plan::new(sources, params, reading)?;
+    let reading = base::sources::Reading(progress);
+    let plan = std::sync::Arc::new(plan::Plan::new(sources, params, reading)?);
     progress.advance(0, plan.schedule.intervals());
-    let reader = reader::Reader::new(sources, &plan, reading)?;
+    let reader = source::Reader { sources, plan: &plan, reading };
+    let frames = flow::overlap::Frames::new(reader)?;
     let (guide, velocity) =
-        sources.velocity.map(|source| velocity::Velocity::calibrate(&reader, source)).transpose()?.unzip();
-    let duration = plan.schedule.length() as f64 / params.fps.unwrap_or(DEFAULT_RATE);
-    let mut flipbook = stream::bake_windows(&reader, guide.flatten().as_ref())?.finish(sources, duration);
+        sources.velocity.map(|source| flow::velocity::Velocity::calibrate(reader, source)).transpose()?.unzip();
+    let mut flipbook = stream::bake_windows(&frames, guide.flatten().as_ref())?.finish(sources);
     if plan.format.is_texture() {
-        texture::add_textures(&mut flipbook, plan.compression, plan.keep_color, reading)?;
+        store::texture::add_textures(&mut flipbook, plan.compression, plan.keep_color, reading)?;
     }
+    let color = &plan.surveys[0];
     Ok(Baked {
-        accuracy: measure::accuracy(&flipbook, &reader)?,
+        accuracy: store::measure::accuracy(&flipbook, &frames)?,
         flipbook,
         format: plan.format,
-        glows: plan.surveys[0].glows(),
-        opaque: plan.surveys[0].is_opaque,
-        repeats_first_frame: plan.repeats_first_frame,
+        glows: color.glows(),
+        has_seam: plan.ends == plan::Ends::Apart,
+        dimmed_strays: plan.format != Format::Exr && color.has_strays(),
+        repeats_first_frame: plan.ends == plan::Ends::Same,
         velocity,
+        reference: Reference(plan.clone()),
     })
 }

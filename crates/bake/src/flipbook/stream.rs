@@ -9,18 +9,19 @@ use emberkit_core::Alpha;
 use rayon::prelude::*;
 
 use super::BakeError;
-use super::field::Field;
-use super::fit::{Chain, Interval, Key};
-use super::footage::Footage;
-use super::layers::Layers;
-use super::occupancy::Occupancy;
-use super::plan::Plan;
-use super::pyramid::Pyramid;
-use super::reader::Reader;
-use super::sheets::Sheets;
-use super::spread::spread;
-use super::tween::Purpose;
-use super::velocity::Velocity;
+use super::base::field::Field;
+use super::base::layers::Layers;
+use super::base::occupancy::Occupancy;
+use super::fit::vectors::{Chain, Interval, Key};
+use super::flow::window::SourceWindow;
+
+use super::base::dilate::dilate;
+use super::base::pyramid::Pyramid;
+use super::flow::interpolate::Purpose;
+use super::flow::overlap::Frames;
+use super::flow::velocity::Velocity;
+use super::source::Reader;
+use super::store::sheets::Sheets;
 
 /// The first guess is the vector that is exact this far into an interval, on a curved path too.
 const GUESS_REACH: f32 = 0.6;
@@ -28,18 +29,18 @@ const GUESS_REACH: f32 = 0.6;
 type Targets = Vec<(f32, Layers)>;
 
 /// Bakes every key and its vectors.
-pub fn bake_windows<'a>(reader: &'a Reader, velocity: Option<&Velocity>) -> Result<Sheets<'a>, BakeError> {
-    let (plan, schedule) = (reader.plan, &reader.plan.schedule);
-    let (mut footage, mut sheets) = (Footage::new(reader, velocity), Sheets::new(plan));
+pub fn bake_windows<'a>(frames: &Frames<'a>, velocity: Option<&Velocity>) -> Result<Sheets<'a>, BakeError> {
+    let (reader, plan, schedule) = (&frames.reader, frames.reader.plan, &frames.reader.plan.schedule);
+    let (mut source, mut sheets) = (SourceWindow::new(frames, velocity), Sheets::new(plan));
     let (intervals, shared) = (schedule.intervals() as isize, isize::from(!plan.two_way));
     // In a loop the first key's field must also know the interval that ends there.
     let mut start = if schedule.looping() { -shared } else { 0 };
     loop {
         // A loop's first field is final before the window that comes back to it starts.
         let last = if start < 0 { intervals - 1 } else { intervals };
-        let window = start..(start + window_length(plan)).min(last);
-        footage.cover(schedule.stations_for(window.clone()))?;
-        bake_window(reader, &footage, window.clone(), &mut sheets)?;
+        let window = start..(start + plan.window() as isize).min(last);
+        source.cover(schedule.stations_for(window.clone()))?;
+        bake_window(reader, &source, window.clone(), &mut sheets)?;
         reader.reading.0.advance(window.end as usize, intervals as usize);
         if window.end == intervals {
             return Ok(sheets);
@@ -48,24 +49,23 @@ pub fn bake_windows<'a>(reader: &'a Reader, velocity: Option<&Velocity>) -> Resu
     }
 }
 
-/// Longer windows repeat less work and take more memory. This never depends on the machine, so neither does the result.
-fn window_length(plan: &Plan) -> isize {
-    let side = (plan.layout.cell.area() * plan.storages.len()).isqrt();
-    (4096 / side + 1).clamp(3, 16) as isize
-}
-
-fn bake_window(reader: &Reader, footage: &Footage, window: Range<isize>, sheets: &mut Sheets) -> Result<(), BakeError> {
+fn bake_window(
+    reader: &Reader,
+    source: &SourceWindow,
+    window: Range<isize>,
+    sheets: &mut Sheets,
+) -> Result<(), BakeError> {
     let (plan, schedule) = (reader.plan, &reader.plan.schedule);
     let targets_of =
-        |interval| schedule.targets(interval).map(|(t, time)| (t, footage.layers_at(time, Purpose::Target))).collect();
+        |interval| schedule.targets(interval).map(|(t, time)| (t, source.layers_at(time, Purpose::Target))).collect();
     let targets: Vec<Targets> = window.clone().into_par_iter().with_max_len(1).map(targets_of).collect();
     let key = |at: usize| {
         let key = window.start + at as isize;
-        let layers = footage.layers_at(schedule.key_time(key), Purpose::Key);
+        let layers = source.layers_at(schedule.key_time(key), Purpose::Key);
         let straight = match reader.kept_key(schedule.wrap_key(key))? {
             Some(kept) => Some(Pyramid::new(kept)),
             None => (plan.alpha() == Alpha::Straight)
-                .then(|| spread(&layers[0], &beside(&targets, at), plan.surveys[0].peak())),
+                .then(|| dilate(&layers[0], &beside(&targets, at), plan.surveys[0].peak())),
         };
         Ok(Key { layers, stored_color: straight })
     };
@@ -82,8 +82,8 @@ fn bake_window(reader: &Reader, footage: &Footage, window: Range<isize>, sheets:
                 keys[at..at + 2].iter().map(|key| &key.layers).chain(targets.iter().map(|t| &t.1)),
             ),
             guesses: [
-                footage.trace(start + span, start, -1.0 / GUESS_REACH, limit),
-                footage.trace(end - span, end, 1.0 / GUESS_REACH, limit),
+                source.trace(start + span, start, -1.0 / GUESS_REACH, limit),
+                source.trace(end - span, end, 1.0 / GUESS_REACH, limit),
             ],
         }
     };
@@ -104,7 +104,16 @@ fn beside(targets: &[Targets], at: usize) -> Vec<&Pyramid> {
 
 fn fit(reader: &Reader, intervals: &[Interval], window: Range<isize>, sheets: &mut Sheets) -> Result<(), BakeError> {
     let (plan, schedule) = (reader.plan, &reader.plan.schedule);
-    let chain = |intervals, fixed| Chain { intervals, fixed, plan, reading: reader.reading };
+    let (alphas, motion_cell) =
+        (&plan.storages.iter().map(|storage| storage.alpha).collect::<Vec<_>>(), plan.layout.motion_cell);
+    let chain = |intervals, fixed| Chain {
+        intervals,
+        fixed,
+        motion_cell,
+        alphas,
+        two_way: plan.two_way,
+        reading: reader.reading,
+    };
     if plan.two_way {
         let pairs: Result<Vec<Vec<Field>>, _> =
             intervals.par_chunks(1).map(|one| chain(one, [None; 2]).fit()).collect();

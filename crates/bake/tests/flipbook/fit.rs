@@ -14,6 +14,27 @@ fn more_frames_and_two_way_vectors_each_play_better() {
 }
 
 #[test]
+fn fitted_vectors_beat_the_true_flow_at_its_best_strength() {
+    let fitted = book(&every(2, &SMOKE.color), params!(frames: 9));
+    let texels = cell(&fitted, &fitted.motion, 0).size();
+    let mut motion = Picture::filled(fitted.motion.image.size(), Vec4::splat(0.5));
+    for (key, velocity) in every(4, &SMOKE.velocity).iter().map(Image::to_picture).enumerate() {
+        // Pixels a frame, as a share of a strength of 1, which is a whole cell in four frames.
+        let stored = Picture::from_fn(texels, |x, y| {
+            velocity.bilinear(texels.uv(x, y) * CELL.as_vec2()) * 2.0 / CELL.width as f32 + 0.5
+        });
+        let place = fitted.grid.cell_pixels(motion.size(), key);
+        motion.paste(place.left, place.top, &stored);
+    }
+    let score_of = |book: &Flipbook| score(book, Blend::Motion, &SMOKE.color, 4);
+    let flow = [0.0, 0.5, 0.75, 1.0]
+        .map(|strength| score_of(&Flipbook { motion: Image::from(motion.clone()).into(), strength, ..fitted.clone() }));
+    let best = flow.into_iter().fold(0.0, f64::max);
+    assert!(best > flow[0] + 3.0, "control: the flow is far better than none, {flow:?}");
+    assert!(score_of(&fitted) > best + 2.0, "{} dB against {flow:?}", score_of(&fitted));
+}
+
+#[test]
 fn keys_keep_their_frames_visible_pixels() {
     let book = book(&SMOKE.color, params!(frames: 9));
     for (key, frame) in every(4, &SMOKE.color).iter().enumerate() {

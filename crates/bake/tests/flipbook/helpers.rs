@@ -1,9 +1,9 @@
 use std::sync::LazyLock;
 
 pub use emberkit_bake::flipbook::{BakeError, Baked, Sources, bake};
-pub use emberkit_core::flipbook::{Blend, Compression, Flipbook, Format, Grid, Params, Sheet};
+pub use emberkit_core::flipbook::{Blend, Compression, Flipbook, Format, Framing, Grid, Params, Sheet};
 pub use emberkit_core::samples::{Random, Smoke, disc, paint};
-pub use emberkit_core::{Alpha, Image, Picture, Raster, Samples, Size, Unwatched, Vec2, Vec4, color};
+pub use emberkit_core::{Alpha, Image, Picture, Raster, Region, Samples, Size, Unwatched, Vec2, Vec4, color};
 
 pub static SMOKE: LazyLock<Smoke> = LazyLock::new(|| Smoke::new(128, 33));
 

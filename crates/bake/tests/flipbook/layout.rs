@@ -9,9 +9,9 @@ fn discs(count: usize) -> Vec<Image> {
 #[test]
 fn the_defaults_are_all_frames_up_to_64_in_a_square() {
     let book = book(&numbered(70), params!());
-    assert_eq!((book.frames, book.grid), (64, Grid::new(8, 8)));
+    assert_eq!((book.timeline.keys, book.grid), (64, Grid::new(8, 8)));
     assert_eq!((book.color.image.size(), book.motion.image.size()), (Size::new(256, 256), Size::new(128, 128)));
-    assert_eq!((book.color.image.alpha, book.framing), (Alpha::Straight, None));
+    assert_eq!((book.color.image.alpha, book.framing), (Alpha::Straight, Framing::default()));
 }
 
 #[test]
@@ -25,9 +25,9 @@ fn cells_that_are_not_whole_pixels_do_not_jitter() {
 
 /// Where the disc of `key` is in the source frame, worked out as an engine would.
 fn in_source(book: &Flipbook, key: f64) -> Vec2 {
-    let (framing, picture) = (book.framing.unwrap(), book.picture(key, Blend::Motion));
+    let picture = book.picture(key, Blend::Motion);
     let uv = centroid(&picture) / picture.size().as_vec2();
-    (0.5 + (uv - Vec2::from(framing.pivot)) * Vec2::from(framing.extent)) * CELL.as_vec2()
+    (0.5 + (uv - book.framing.pivot()) * book.framing.bounds().extent) * CELL.as_vec2()
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn an_additive_effect_is_cropped_to_what_is_not_black() {
         |frame: &Image| Image::srgb(frame.to_picture().map(|pixel| pixel.with_w(1.0)).map(color::srgb_encoder()));
     let baked =
         try_bake(&discs(9).iter().map(on_black).collect::<Vec<_>>(), params!(crop: true, padding: 2_usize)).unwrap();
-    assert!(baked.opaque && baked.flipbook.cell_size() == Size::new(40, 32));
+    assert!(baked.flipbook.additive && baked.flipbook.cell_size() == Size::new(40, 32));
     assert!(bytes(&baked.flipbook.color.image).pixels().iter().all(|texel| texel[3] == 255));
 }
 
@@ -74,15 +74,15 @@ fn power_of_two_applies_to_both_sides_of_both_sheets() {
 #[test]
 fn impossible_layouts_name_their_cure() {
     let cases = [
-        (1, params!(), "--sheet"),
-        (4, params!(frames: 5), "--frames"),
-        (9, params!(grid: Grid::new(2, 2)), "--grid"),
-        (4, params!(grid: Grid::new(600, 1)), "--size"),
-        (9, params!(size: 9), "--size"),
-        (4, params!(overlap: 3), "--overlap"),
+        (1, params!(), "`.sheet"),
+        (4, params!(frames: 5), "`.frames"),
+        (9, params!(grid: Grid::new(2, 2)), "`.grid"),
+        (4, params!(grid: Grid::new(600, 1)), "`.size"),
+        (9, params!(size: 9), "`.size"),
+        (4, params!(overlap: 3), "`.overlap"),
         (4, params!(motion_scale: f64::NAN), "its range is"),
-        (4, params!(compress: Compression::All), "--format"),
-        (4, params!(size: 100, power_of_two: true), "--size"),
+        (4, params!(compress: Compression::All), "`.format"),
+        (4, params!(size: 100, power_of_two: true), "`.size"),
     ];
     for (count, params, cure) in cases {
         let message = try_bake(&numbered(count), params).unwrap_err().to_string();

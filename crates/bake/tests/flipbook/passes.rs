@@ -25,10 +25,10 @@ fn a_data_pass_keeps_its_bytes_and_steers_the_fit() {
     let pass: Vec<Image> =
         (0..4).map(|frame| Image::data(Samples::Bytes(pattern(frame as f32).map(color::quantize)))).collect();
     let book = with_pass(&color, "normal", &pass, params!()).unwrap();
-    assert!((0..4).all(|key| cell(&book, &book.passes["normal"], key) == pass[key]));
+    assert!((0..4).all(|key| cell(&book, &book.passes["normal"].sheet, key) == pass[key]));
     // The colour is blank, so this motion can only have come from the pass.
     assert!(vector(&book, 1, 32, 32).distance(Vec2::new(5.0 / 128.0, 0.0)) < 0.003);
-    let shown = book.shader_for(&book.passes["normal"], 1.5, Blend::Motion)(CELL.uv(60, 70));
+    let shown = book.shader_for(&book.passes["normal"].sheet, Region::UNIT, 1.5, Blend::Motion)(CELL.uv(60, 70));
     assert!(shown.abs_diff_eq(pattern(1.5)[(60, 70)], 0.01));
 }
 
@@ -38,7 +38,7 @@ fn signed_data_is_never_clipped() {
     let (color, pass) = (SMOKE.color[..4].to_vec(), (0..4).map(|frame| signed(frame).into()).collect());
     for (format, tolerance) in [(Format::Png, 0.01), (Format::Exr, 1e-5)] {
         let book = with_pass(&color, "position", &pass, params!(format: format)).unwrap();
-        let shader = book.shader_for(&book.passes["position"], 2.0, Blend::Motion);
+        let shader = book.shader_for(&book.passes["position"].sheet, Region::UNIT, 2.0, Blend::Motion);
         let wanted = signed(2);
         assert!((0..128).all(|x| shader(CELL.uv(x, 9)).abs_diff_eq(wanted[(x, 9)], tolerance)));
     }
@@ -51,7 +51,7 @@ fn data_is_averaged_as_it_is_and_colour_in_linear_light() {
     let cases = [("mask", Image::data(Samples::Bytes(stripes.clone())), 128), ("emissive", Image::srgb(stripes), 188)];
     for (name, frame, mean) in cases {
         let book = with_pass(&color, name, &vec![frame; 4], params!(size: 128)).unwrap();
-        assert_eq!(bytes(&book.passes[name].image)[(20, 20)][0], mean);
+        assert_eq!(bytes(&book.passes[name].sheet.image)[(20, 20)][0], mean);
     }
 }
 

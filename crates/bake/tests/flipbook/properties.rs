@@ -38,6 +38,29 @@ fn random_params(random: &mut Random) -> Params {
     }
 }
 
+/// Whether `params` really have the fault that `error` names.
+fn is_deserved(error: &BakeError, params: &Params, size: Size, count: usize) -> bool {
+    let overlap = params.overlap.unwrap_or(0);
+    let keys = params.frames.unwrap_or(count.saturating_sub(overlap));
+    match *error {
+        BakeError::OverlapTooLong { .. } => 2 * overlap > count || count - overlap < 2,
+        BakeError::TooFewFrames { .. } => keys > count - overlap,
+        BakeError::GridTooSmall { .. } => params.grid.is_some_and(|grid| grid.cells() < keys),
+        BakeError::CellsTooSmall { least } => {
+            let (columns, margins) = (params.grid.unwrap_or(Grid::square_for(keys)).columns, 2 * params.padding);
+            let scale =
+                params.size.map_or(1.0, |width| ((width / columns) as f32 - margins as f32) / size.width as f32);
+            // A crop can leave any shape.
+            params.crop || size.shorter() as f32 * scale < least as f32 + 1.0
+        }
+        BakeError::Conflict(_) => {
+            params.power_of_two && params.size.is_some_and(|width| !width.is_power_of_two())
+                || params.two_way && params.compress == Some(Compression::All)
+        }
+        _ => false,
+    }
+}
+
 #[test]
 fn any_frames_bake_to_finite_sheets_or_a_plain_error() {
     let mut baked = 0;
@@ -51,12 +74,19 @@ fn any_frames_bake_to_finite_sheets_or_a_plain_error() {
             passes: (random.below(4) == 0).then(|| ("extra".parse().unwrap(), &extra as _)).into_iter().collect(),
         };
         println!("seed {seed}");
-        let Ok(Baked { flipbook, accuracy, .. }) = bake(&sources, &random_params(random), &Unwatched) else { continue };
+        let params = random_params(random);
+        let Baked { flipbook, accuracy, .. } = match bake(&sources, &params, &Unwatched) {
+            Ok(baked) => baked,
+            Err(error) => {
+                assert!(is_deserved(&error, &params, size, count), "{error} for {params:?}");
+                continue;
+            }
+        };
         assert!(flipbook.strength > 0.0 && flipbook.strength <= 1.0);
         assert!(accuracy.is_none_or(|accuracy| accuracy.motion_db.is_finite()));
         let position = f64::from(random.between(-3.0, 30.0));
         assert!(flipbook.picture(position, Blend::Motion).pixels().iter().all(|pixel| pixel.is_finite()));
         baked += 1;
     }
-    assert!(baked > 200, "only {baked} cases were valid");
+    assert!(baked > 200, "control: only {baked} cases were valid");
 }

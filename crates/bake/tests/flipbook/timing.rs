@@ -13,7 +13,7 @@ fn keys_between_frames_are_evenly_spaced_and_not_cross_faded() {
         assert!(centroid(&picture).distance(from + step * 2.5 * key as f32) < 0.25);
         assert!(ghostliness(&picture) < 0.2, "a cross-fade would have 0.5; key {key} has {}", ghostliness(&picture));
     }
-    assert_eq!(book.duration, Some(10.0 / 30.0));
+    assert_eq!(book.timeline.duration, Some(10.0 / 30.0));
 }
 
 #[test]
@@ -28,7 +28,8 @@ fn a_key_between_frames_is_as_sharp_as_one_on_a_frame() {
 #[test]
 fn a_key_in_a_cut_shows_one_side_of_it() {
     let frames = [&SMOKE.color[..4], &SMOKE.color[28..32]].concat();
-    assert!(error(&book(&frames, params!(frames: 3)).picture(1.0, Blend::Motion), &frames[3].to_picture()) < 1e-9);
+    let key = book(&frames, params!(frames: 3)).picture(1.0, Blend::Motion);
+    assert!(frames[3..5].iter().any(|side| error(&key, &side.to_picture()) < 1e-9));
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn the_seam_of_a_loop_plays_as_well_as_the_rest() {
             (0..keys).map(|key| at(key as f64 + 0.25) + at(key as f64 + 0.5) + at(key as f64 + 0.75)).collect();
         let worst_inside = errors[1..keys - 1].iter().copied().fold(0.0, f64::max);
         assert!(errors[0].max(errors[keys - 1]) < 1.25 * worst_inside, "{errors:?}");
-        assert_eq!(book.duration, Some(count as f64 / 30.0));
+        assert_eq!(book.timeline.duration, Some(count as f64 / 30.0));
     }
 }
 
@@ -62,14 +63,14 @@ fn the_seam_of_a_loop_plays_as_well_as_the_rest() {
 fn a_loop_leaves_out_a_last_frame_that_repeats_the_first() {
     let frames: Vec<Image> = (0..13).map(|frame| orbit((frame % 12) as f32 / 12.0)).collect();
     let baked = try_bake(&frames, params!(r#loop: true)).unwrap();
-    assert!(baked.repeats_first_frame && baked.flipbook.frames == 12);
+    assert!(baked.repeats_first_frame && baked.flipbook.timeline.keys == 12);
 }
 
 #[test]
 fn an_overlap_makes_a_loop_without_a_jump_or_a_ghost() {
     let frames = moving_disc(32, Vec2::new(48.0, 64.0), Vec2::X, 16.0);
     let book = book(&frames, params!(overlap: 12));
-    assert!(book.looping && book.frames == 20);
+    assert!(book.timeline.looping && book.timeline.keys == 20);
     let keys: Vec<Picture> = (0..=20).map(|key| book.picture(f64::from(key), Blend::Motion)).collect();
     assert!(keys.iter().all(|key| ghostliness(key) < 0.2));
     // The disc has 20 px to go back, and takes the whole overlap for it.

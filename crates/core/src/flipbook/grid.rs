@@ -47,6 +47,11 @@ impl Grid {
         self.columns.saturating_mul(self.rows)
     }
 
+    /// Columns and rows as a vector.
+    pub fn as_vec2(self) -> Vec2 {
+        Size::new(self.columns, self.rows).as_vec2()
+    }
+
     /// The size of a sheet made of cells of `cell`.
     pub const fn sheet_size(self, cell: Size) -> Size {
         Size::new(cell.width.saturating_mul(self.columns), cell.height.saturating_mul(self.rows))

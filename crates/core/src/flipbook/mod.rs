@@ -1,21 +1,26 @@
 //! A flipbook: key frames in a sheet, and a second sheet of vectors that carry each key towards its neighbours.
 
+mod framing;
 mod grid;
-mod inspect;
+mod kernel;
 mod params;
 mod pass;
 mod playback;
 mod preview;
-
-pub use grid::{CellPixels, Grid};
-pub use params::{Compression, DEFAULT_KEYS, DEFAULT_RATE, Format, MAX_KEYS, Params};
-pub use pass::PassName;
-pub use playback::Blend;
-pub use preview::{Backdrop, PlayParams, Preview};
+mod timeline;
 
 use std::collections::BTreeMap;
 
-use crate::{Image, Size, Texture};
+pub use framing::Framing;
+pub use grid::{CellPixels, Grid};
+pub use kernel::{Constants, kernel};
+pub use params::{Compression, DEFAULT_KEYS, DEFAULT_RATE, Format, MAX_KEYS, Params};
+pub use pass::{Pass, PassName, Role};
+pub use playback::Blend;
+pub use preview::{Backdrop, PlayParams, Preview};
+pub use timeline::{Moment, Timeline};
+
+use crate::{Alpha, Image, Region, Size, Texture, Vec2};
 
 /// One texture of a flipbook.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,19 +41,15 @@ impl From<Image> for Sheet {
     }
 }
 
-/// Where the source frame lies relative to a cell that was cropped or padded.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Framing {
-    /// The centre of the source frame in cell UV, y down.
-    pub pivot: [f32; 2],
-    /// The cell's width and height as fractions of the source frame's. Scale the sprite by these.
-    pub extent: [f32; 2],
-}
-
-impl Default for Framing {
-    /// A cell that shows exactly the source frame.
-    fn default() -> Self {
-        Self { pivot: [0.5; 2], extent: [1.0; 2] }
+crate::choice! {
+    /// How an effect meets what lies behind it.
+    pub enum Blending {
+        /// It covers by its alpha.
+        Alpha = "alpha",
+        /// The same, with colour that is already multiplied by alpha, and so can glow.
+        Premultiplied = "premultiplied",
+        /// Its light is added, and it hides nothing. This is for an effect on black.
+        Additive = "additive",
     }
 }
 
@@ -57,47 +58,39 @@ impl Default for Framing {
 pub struct Flipbook {
     /// The layout of every sheet.
     pub grid: Grid,
-    /// How many cells hold keys.
-    pub frames: usize,
-    /// Whether the last key leads back to the first.
-    pub looping: bool,
-    /// Seconds from the first key to the last or, in a loop, back to the first.
-    pub duration: Option<f64>,
+    /// When the keys fall.
+    pub timeline: Timeline,
+    /// Where they lie in the source frame.
+    pub framing: Framing,
     /// The keys.
     pub color: Sheet,
+    /// For each key, a factor on its red, green and blue, applied before two keys are mixed.
+    pub gains: Option<Vec<f32>>,
+    /// Whether its light is added, and hides nothing.
+    pub additive: bool,
     /// The vectors: red is right, green is up, and one half is zero.
     pub motion: Sheet,
     /// What a full-scale vector covers in one key interval, in cell UV.
     pub strength: f32,
     /// If set, red and green only carry a key forward, and blue and alpha carry it back.
     pub two_way: bool,
-    /// More sheets in the layout of `color`, moved by the same vectors.
-    pub passes: BTreeMap<String, Sheet>,
-    /// Unless a cell shows exactly the source frame.
-    pub framing: Option<Framing>,
-}
-
-/// Playback in WGSL.
-pub fn kernel() -> crate::Kernel {
-    let needs = &["fn flipbook_motion(uv: vec2f) -> vec4f"];
-    crate::Kernel { name: "flipbook", wgsl: include_str!("kernel.wgsl").into(), needs }
+    /// Whether reads stay inside their cell, which format 2 demands. Stock shaders do not do that.
+    pub clamped: bool,
+    /// The extra passes, by name.
+    pub passes: BTreeMap<String, Pass>,
 }
 
 impl Flipbook {
-    /// Its duration or, if it has none, that of its keys at the usual rate.
-    pub fn seconds(&self) -> f64 {
-        self.duration.unwrap_or(self.intervals() as f64 / DEFAULT_RATE)
+    /// A one-way flipbook of whole frames, with no passes.
+    pub fn new(grid: Grid, timeline: Timeline, color: Sheet, motion: Sheet, strength: f32) -> Self {
+        let (framing, gains, passes) = Default::default();
+        let (additive, two_way, clamped) = Default::default();
+        Self { grid, timeline, framing, color, gains, additive, motion, strength, two_way, clamped, passes }
     }
 
     /// How many keys have gone by after `seconds` at full speed.
     pub fn position(&self, seconds: f64) -> f64 {
-        seconds / self.seconds() * self.intervals() as f64
-    }
-
-    /// The kernel's `FlipbookLayout`, in the order of its members.
-    pub fn layout(&self) -> [f32; 6] {
-        let [columns, rows, frames] = [self.grid.columns, self.grid.rows, self.frames].map(|count| count as f32);
-        [columns, rows, frames, self.intervals() as f32, self.strength, f32::from(self.two_way)]
+        self.timeline.position(seconds / self.timeline.seconds())
     }
 
     /// The size of one key, in whole pixels.
@@ -105,8 +98,40 @@ impl Flipbook {
         self.grid.cell_size(self.color.image.size())
     }
 
-    /// The number of key intervals, which is also the position at which playback ends.
-    pub fn intervals(&self) -> usize {
-        self.frames - usize::from(!self.looping)
+    /// How it is blended.
+    pub fn blending(&self) -> Blending {
+        match self.color.image.alpha {
+            _ if self.additive => Blending::Additive,
+            Alpha::Straight => Blending::Alpha,
+            Alpha::Premultiplied => Blending::Premultiplied,
+        }
+    }
+
+    /// The gain of `key`.
+    pub fn gain(&self, key: usize) -> f32 {
+        self.gains.as_ref().map_or(1.0, |gains| gains[key])
+    }
+
+    /// The first pass that has `role`.
+    pub fn pass(&self, role: Role) -> Option<&Sheet> {
+        self.passes.values().find(|pass| pass.role == role).map(|pass| &pass.sheet)
+    }
+
+    /// The colour, the motion, and then the passes.
+    pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
+        [&self.color, &self.motion].into_iter().chain(self.passes.values().map(|pass| &pass.sheet))
+    }
+
+    /// The source frame's size in pixels or, if that was not recorded, at the sharpest key's resolution.
+    pub fn source_extent(&self) -> Vec2 {
+        let cell = self.color.image.size().as_vec2() / self.grid.as_vec2();
+        let sharpest = self.framing.boxes.iter().map(|part| cell / part.extent).fold(Vec2::ZERO, Vec2::max);
+        self.framing.source.map_or(sharpest, Size::as_vec2)
+    }
+
+    /// The quad that covers the effect, relative to the middle of a source frame one unit high, with y down.
+    pub fn quad(&self) -> Region {
+        let (bounds, source) = (self.framing.bounds(), self.source_extent());
+        Region { origin: (bounds.origin - 0.5) * source / source.y, extent: bounds.extent * source / source.y }
     }
 }

@@ -1,6 +1,6 @@
 //! What a user can ask of a bake.
 
-use super::Grid;
+use super::{Blending, Grid};
 use crate::{Alpha, MAX_FRAMES, MAX_SIDE};
 
 /// The most keys that a bake keeps unless it is told otherwise.
@@ -58,8 +58,10 @@ crate::params! {
         pub size: Option<usize> = None, 4..=MAX_SIDE;
         /// The motion sheet's size relative to the colour sheet's.
         pub motion_scale: f64 = 0.5, 0.03125..=1.0;
-        /// How the colour sheet stores alpha. By default straight, unless the source glows where it is transparent.
+        /// How the colour sheet stores alpha. By default straight, unless the sheet is EXR or the source glows where it is transparent.
         pub alpha: Option<Alpha> = None;
+        /// How it is blended in a game. By default additive if the source is opaque on black, and else as alpha is stored.
+        pub blend: Option<Blending> = None;
         /// The source's frames per second, from which the duration follows. By default an animation's own, or 30.
         pub fps: Option<f64> = None, 0.01..=10_000.0;
         /// The source loops: its first frame follows its last.

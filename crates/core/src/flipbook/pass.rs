@@ -3,17 +3,57 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// The name of a pass, which is safe in a file name and says whether the pass is colour or data.
+use super::Sheet;
+
+crate::choice! {
+    /// What a pass is for. It decides how the pass is filtered and stored, and what the kernel does with it.
+    pub enum Role {
+        /// Light that is added to the colour.
+        Emission = "emission",
+        /// Directions in the sprite's own frame, by which it is lit.
+        Normal = "normal",
+        /// Any other colour, such as albedo.
+        Color = "color",
+        /// Anything else. Like normals, it is never converted.
+        Data = "data",
+    }
+}
+
+impl Role {
+    /// The role that a pass's `name` suggests.
+    pub fn of_name(name: &str) -> Self {
+        let has = |words: &[&str]| words.iter().any(|word| name.to_lowercase().contains(word));
+        match () {
+            () if has(&["emissi", "emit", "glow"]) => Self::Emission,
+            () if has(&["albedo", "diffuse", "color", "colour"]) => Self::Color,
+            () if has(&["normal"]) => Self::Normal,
+            () => Self::Data,
+        }
+    }
+
+    /// Whether the pass holds light, to be filtered in linear light and stored as sRGB.
+    pub fn is_color(self) -> bool {
+        matches!(self, Self::Emission | Self::Color)
+    }
+}
+
+/// One more sheet in the layout of the colour, moved by the same vectors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pass {
+    /// What it is for.
+    pub role: Role,
+    /// Its keys.
+    pub sheet: Sheet,
+}
+
+/// The name of a pass, which is safe in a file name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PassName(String);
 
 impl PassName {
-    /// A name that contains one of these is a colour pass. Any other is data, and is never converted.
-    const COLOR_WORDS: [&str; 7] = ["emissi", "emit", "albedo", "diffuse", "color", "colour", "glow"];
-
-    /// Whether the pass holds light, to be filtered in linear light and stored as sRGB.
-    pub fn is_color(&self) -> bool {
-        Self::COLOR_WORDS.iter().any(|word| self.0.to_lowercase().contains(word))
+    /// The role that it suggests.
+    pub fn role(&self) -> Role {
+        Role::of_name(&self.0)
     }
 }
 

@@ -1,13 +1,13 @@
 //! What a GPU shows for a flipbook, computed on the CPU.
 //!
 //! Both keys are carried to the present instant before they are mixed; mixing them in place would show each wisp
-//! twice. As in Unity and Unreal, sampling is bilinear and repeating, and nothing keeps it inside a cell.
+//! twice. Sampling is bilinear and repeating. In format 1, as in Unity and Unreal, nothing keeps it inside a cell.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use super::{Flipbook, Grid, Sheet};
-use crate::{Alpha, Image, Picture, Region, Size, color};
+use super::{Flipbook, Grid, Moment, Sheet};
+use crate::{Alpha, Image, MAX_SIDE, Picture, Region, Size, color};
 
 /// How the time between two keys is filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,38 +19,59 @@ pub enum Blend {
 }
 
 impl Flipbook {
+    /// What [`Self::picture`] shows of the source frame, and at what size: the cell at its own, or the whole frame if the
+    /// cell moves.
+    pub fn view(&self) -> (Region, Size) {
+        let source = self.source_extent().round().clamp(Vec2::ONE, Vec2::splat(MAX_SIDE as f32));
+        match self.framing.moves() {
+            true => (Region::UNIT, Size::new(source.x as usize, source.y as usize)),
+            false => (self.framing.bounds(), self.cell_size()),
+        }
+    }
+
     /// The picture at `position`, which counts keys: 2.25 is a quarter of the way from key 2 to key 3.
     ///
     /// A loop wraps around, and a one-shot holds its first and last key.
     pub fn picture(&self, position: f64, blend: Blend) -> Picture {
-        let (size, shader) = (self.cell_size(), self.shader(position, blend));
+        let (size, shader) = (self.view().1, self.shader(position, blend));
         Picture::from_fn(size, |x, y| shader(size.uv(x, y)))
     }
 
-    /// The picture at `position` as a function from cell UV, y down, to premultiplied linear light.
-    pub fn shader(&self, position: f64, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync {
-        self.shader_for(&self.color, position, blend)
+    /// A `pixel` of its pictures, blended onto an opaque `grey`.
+    #[inline]
+    pub fn over(&self, pixel: Vec4, grey: f32) -> Vec4 {
+        color::over(if self.additive { pixel.with_w(0.0) } else { pixel }, grey).extend(1.0)
     }
 
-    /// Like [`Self::shader`], for any sheet in this flipbook's layout, such as one of its passes.
-    pub fn shader_for(&self, sheet: &Sheet, position: f64, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync {
-        let (scale, offset) = (Vec4::splat(sheet.scale).with_w(1.0), Vec4::splat(sheet.offset).with_w(0.0));
-        let (sheet, motion) = (&sheet.image, &self.motion.image);
-        let end = self.intervals() as f64;
-        let position = if self.looping { position.rem_euclid(end) } else { position.clamp(0.0, end) };
-        let (key, t) = (position as usize % self.frames, position.fract() as f32);
-        let keys = [key, (key + 1) % self.frames];
+    /// The picture at `position` as a function from its UV, y down, to premultiplied linear light.
+    pub fn shader(&self, position: f64, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync {
+        self.shader_for(&self.color, self.view().0, position, blend)
+    }
+
+    /// Like [`Self::shader`], for any of its sheets, with UV that spans any `part` of the source frame.
+    pub fn shader_for(&self, sheet: &Sheet, part: Region, position: f64, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync {
+        let moment @ Moment { keys, t } = self.timeline.moment(position);
+        let gain = |key| if std::ptr::eq(sheet, &self.color) { self.gain(key) } else { 1.0 };
+        let shares = [(keys[0], 1.0 - t), (keys[1], t)]
+            .map(|(key, share)| Vec4::splat(gain(key) * sheet.scale).with_w(1.0) * share);
+        let (offset, alpha) = (Vec4::splat(sheet.offset).with_w(0.0), sheet.image.alpha);
         let strength = if blend == Blend::Motion { self.strength } else { 0.0 };
-        let [from, to] = keys.map(|key| Tile::new(sheet, self.grid, key, strength.abs()));
-        let motion = (strength != 0.0).then(|| keys.map(|key| Tile::new(motion, self.grid, key, 0.0)));
-        let (two_way, alpha) = (self.two_way, sheet.alpha);
+        let tiles = |sheet: &Sheet, reach| {
+            keys.map(|key| Tile::new(&sheet.image, self.grid, key, (!self.clamped).then_some(reach)))
+        };
+        let ([from, to], motion) = (tiles(sheet, strength.abs()), (strength != 0.0).then(|| tiles(&self.motion, 0.0)));
+        let (in_cell, two_way) = (part.within(self.framing.at(moment)), self.two_way);
         let travel = move |stored: Vec2| (stored * 2.0 - 1.0) * Vec2::new(strength, -strength);
         move |uv| {
+            let uv = in_cell.point(uv);
+            if (uv - 0.5).abs().max_element() > 0.5 {
+                return Vec4::ZERO;
+            }
             let [forth, back] =
                 motion.as_ref().map_or([Vec4::splat(0.5); 2], |[from, to]| [from.sample(uv), to.sample(uv)]);
             let leaving = from.sample(uv - t * travel(forth.xy()));
             let arriving = to.sample(uv + (1.0 - t) * travel(if two_way { back.zw() } else { back.xy() }));
-            let mixed = leaving.lerp(arriving, t) * scale + offset;
+            let mixed = leaving * shares[0] + arriving * shares[1] + offset;
             if alpha == Alpha::Straight { color::premultiply(mixed) } else { mixed }
         }
     }
@@ -61,13 +82,16 @@ struct Tile {
     texels: Picture,
     /// Where the cell lies in `texels`, in pixels.
     cell: Region,
+    /// The lowest and highest UV that is read.
+    limits: [Vec2; 2],
 }
 
 impl Tile {
-    /// `reach` is how far outside the cell it will be sampled, in cell UV.
-    fn new(sheet: &Image, grid: Grid, key: usize, reach: f32) -> Self {
+    /// `reach` is how far outside the cell it will be sampled, in cell UV. With none, reads are clamped to the cell.
+    fn new(sheet: &Image, grid: Grid, key: usize, reach: Option<f32>) -> Self {
         let (whole, place) = (sheet.size(), grid.cell_pixels(sheet.size(), key));
-        let margin = (reach * place.edges.extent).ceil() + 2.0;
+        let inset = reach.map_or(0.5 / place.edges.extent, |_| Vec2::MIN);
+        let margin = (reach.unwrap_or(0.0) * place.edges.extent).ceil() + 2.0;
         let size = Size::new(place.size.width + 2 * margin.x as usize, place.size.height + 2 * margin.y as usize);
         let wrap = |first: usize, margin: f32, side: usize| {
             (first as isize - margin as isize).rem_euclid(side as isize) as usize
@@ -79,7 +103,11 @@ impl Tile {
             sheet.read_texels(left, (top + y) % whole.height, head);
             wrapped.chunks_mut(whole.width).for_each(|lap| sheet.read_texels(0, (top + y) % whole.height, lap));
         });
-        Self { texels, cell: Region { origin: place.edges.origin + margin, ..place.edges } }
+        Self {
+            texels,
+            cell: Region { origin: place.edges.origin + margin, ..place.edges },
+            limits: [inset, 1.0 - inset],
+        }
     }
 
     #[inline(always)]
@@ -87,7 +115,7 @@ impl Tile {
         /// Adding this leaves a number's nearest integer in its mantissa, which is much faster than a cast.
         const ROUNDER: f32 = 12_582_912.0;
         // Texel centres lie at halves, so this rounds to the texel before. The margin makes clamping needless.
-        let place = self.cell.origin - 1.0 + uv * self.cell.extent;
+        let place = self.cell.origin - 1.0 + uv.max(self.limits[0]).min(self.limits[1]) * self.cell.extent;
         let rounded = place + ROUNDER;
         let [x, y] = rounded.to_array().map(|value| (value.to_bits() & 0x3f_ffff) as usize);
         let (t, width) = (place + 0.5 - (rounded - ROUNDER), self.texels.size().width);

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::{Blend, DEFAULT_RATE, Flipbook, Sheet};
-use crate::color::{over, quantize, srgb_encoder, unpremultiply_glow};
+use crate::color::{quantize, srgb_encoder, unpremultiply_glow};
 use crate::{Raster, Size, Transfer};
 
 crate::choice! {
@@ -53,21 +53,22 @@ impl Preview<'_> {
 
     /// The size of each picture.
     pub fn size(&self) -> Size {
-        Size::new(self.book.cell_size().width * self.blends().len(), self.book.cell_size().height)
+        let one = self.book.view().1;
+        Size::new(one.width * self.blends().len(), one.height)
     }
 
     fn steps(&self) -> usize {
-        ((self.book.seconds() * self.params.slow * self.params.fps).round() as usize).max(1)
+        ((self.book.timeline.seconds() * self.params.slow * self.params.fps).round() as usize).max(1)
     }
 
     /// How many frames the animation has. A one-shot ends on its last key, and a loop just before its first.
     pub fn count(&self) -> usize {
-        self.steps().saturating_add(usize::from(!self.book.looping))
+        self.steps().saturating_add(usize::from(!self.book.timeline.looping))
     }
 
     /// The position of the animation's frame `index`.
     pub fn position(&self, index: usize) -> f64 {
-        index as f64 * self.book.intervals() as f64 / self.steps() as f64
+        self.book.timeline.position(index as f64 / self.steps() as f64)
     }
 
     /// The picture at `position` in sRGB with straight alpha. A data pass keeps its values.
@@ -79,17 +80,17 @@ impl Preview<'_> {
             Some(Backdrop::Dark) => Some(crate::color::BACKDROPS[0]),
             Some(Backdrop::Light) => Some(crate::color::BACKDROPS[1]),
         };
-        let (cell, srgb) = (self.book.cell_size(), srgb_encoder());
+        let ((part, size), srgb) = (self.book.view(), srgb_encoder());
         let (scale, offset) = (Vec4::splat(self.sheet.scale).with_w(1.0), Vec4::splat(self.sheet.offset).with_w(0.0));
         let finish = |pixel: Vec4| match grey {
             _ if is_data => quantize((pixel - offset) / scale),
-            Some(grey) => srgb(over(pixel, grey).extend(1.0)),
+            Some(grey) => srgb(self.book.over(pixel, grey)),
             None => srgb(unpremultiply_glow(pixel)),
         };
         let mut picture = Raster::filled(self.size(), [0; 4]);
         for (side, &blend) in self.blends().iter().enumerate() {
-            let shader = self.book.shader_for(self.sheet, position, blend);
-            picture.paste(side * cell.width, 0, &Raster::from_fn(cell, |x, y| finish(shader(cell.uv(x, y)))));
+            let shader = self.book.shader_for(self.sheet, part, position, blend);
+            picture.paste(side * size.width, 0, &Raster::from_fn(size, |x, y| finish(shader(size.uv(x, y)))));
         }
         picture
     }

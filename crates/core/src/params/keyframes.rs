@@ -24,6 +24,9 @@ pub trait Adjustable: Clone {
 
     /// See [`Parameters::set`].
     fn adjust(&mut self, name: &str, text: &str) -> Result<(), ParamError>;
+
+    /// See [`Parameters::set_numbers`].
+    fn adjust_numbers(&mut self, name: &str, numbers: &[f64]) -> Result<(), ParamError>;
 }
 
 impl<P: Parameters + Clone> Adjustable for P {
@@ -37,6 +40,10 @@ impl<P: Parameters + Clone> Adjustable for P {
 
     fn adjust(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
         self.set(name, text)
+    }
+
+    fn adjust_numbers(&mut self, name: &str, numbers: &[f64]) -> Result<(), ParamError> {
+        self.set_numbers(name, numbers)
     }
 }
 
@@ -60,7 +67,7 @@ struct Curve {
 }
 
 impl Curve {
-    fn text_at(&self, seconds: f64) -> String {
+    fn numbers_at(&self, seconds: f64) -> Vec<f64> {
         let keys = &self.track.keys;
         let (first, span) = (keys[0].0, keys[keys.len() - 1].0 - keys[0].0);
         let time = if self.track.repeat && span > 0.0 { first + (seconds - first).rem_euclid(span) } else { seconds };
@@ -73,9 +80,7 @@ impl Curve {
             Ease::Step => 0.0,
         };
         let numbers = self.values[from].iter().zip(&self.values[to]).map(|(from, to)| from + (to - from) * t);
-        let texts: Vec<_> =
-            numbers.map(|number| if self.is_whole { number.round() } else { number }.to_string()).collect();
-        texts.join(",")
+        numbers.map(|number| if self.is_whole { number.round() } else { number }).collect()
     }
 }
 
@@ -135,8 +140,7 @@ impl<P: Adjustable> Animated<P> {
 
     /// Sets a value, and drops any keys that it had.
     pub fn hold(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
-        self.curves.retain(|curve| curve.flag != name);
-        self.base.adjust(name, text)
+        self.base.adjust(name, text).map(|()| self.curves.retain(|curve| curve.flag != name))
     }
 
     /// The values at an instant.
@@ -144,7 +148,7 @@ impl<P: Adjustable> Animated<P> {
         let mut params = self.base.clone();
         for curve in &self.curves {
             // Between two keys that are in range, only rounding can be out of it.
-            let _ = params.adjust(&curve.flag, &curve.text_at(seconds));
+            let _ = params.adjust_numbers(&curve.flag, &curve.numbers_at(seconds));
         }
         params
     }

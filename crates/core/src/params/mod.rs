@@ -56,7 +56,7 @@ impl Field {
 
 /// A value that a parameter cannot take.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("`--{name}` is {value}, but {expected}")]
+#[error("`.{}` is {value}, but {expected}", name.replace('-', "_"))]
 pub struct ParamError {
     /// The parameter, as a flag spells it.
     pub name: String,
@@ -74,8 +74,15 @@ pub trait Parameters: Default {
     /// Every value, in the same order.
     fn fields(&self) -> Vec<Field>;
 
-    /// Parses `text` into the parameter called `name`, and checks its range. No text unsets an optional one.
+    /// Every value as a shader reads it, in the same order.
+    fn members(&self) -> Vec<uniform::Member>;
+
+    /// Parses `text` into the parameter that a flag calls `name`, and checks its range. No text unsets an optional one.
+    /// A failure changes nothing.
     fn set(&mut self, name: &str, text: &str) -> Result<(), ParamError>;
+
+    /// Like [`Self::set`], for a number, a vector or a colour that is at hand as `numbers`.
+    fn set_numbers(&mut self, name: &str, numbers: &[f64]) -> Result<(), ParamError>;
 
     /// Fails on the first value outside its range.
     fn check(&self) -> Result<(), ParamError>;
@@ -87,15 +94,20 @@ pub fn flag_name(field: &str) -> String {
 }
 
 #[doc(hidden)]
+pub fn is_called(field: &str, flag: &str) -> bool {
+    field.trim_start_matches("r#").bytes().map(|letter| if letter == b'_' { b'-' } else { letter }).eq(flag.bytes())
+}
+
+#[doc(hidden)]
 pub fn check_range(field: &str, value: &impl Value, range: RangeInclusive<f64>) -> Result<(), ParamError> {
-    match value.numbers().into_iter().find(|number| !range.contains(number)) {
-        Some(number) => Err(ParamError {
-            name: flag_name(field),
-            value: number.to_string(),
-            expected: format!("its range is {} to {}", range.start(), range.end()),
-        }),
-        None => Ok(()),
+    if value.is_within(&range) {
+        return Ok(());
     }
+    Err(ParamError {
+        name: flag_name(field),
+        value: value.text().unwrap_or_default(),
+        expected: format!("its range is {} to {}", range.start(), range.end()),
+    })
 }
 
 /// Declares a struct of parameters: each field has a doc comment, a type, a default and, after a comma, an
@@ -111,11 +123,25 @@ pub fn check_range(field: &str, value: &impl Value, range: RangeInclusive<f64>) 
 ///         pub level: f64 = 0.5, 0.0..=1.0;
 ///     }
 /// }
-/// let error = Lamp::default().set("level", "2").unwrap_err();
-/// assert_eq!(error.to_string(), "`--level` is 2, but its range is 0 to 1");
+/// let mut lamp = Lamp::default();
+/// let error = lamp.set("level", "2").unwrap_err();
+/// assert_eq!((error.to_string().as_str(), lamp.level), ("`.level` is 2, but its range is 0 to 1", 0.5));
+/// lamp.set_numbers("level", &[0.25])?;
+/// assert_eq!(serde_json::from_str::<Lamp>(r#"{ "level": 0.25 }"#)?, lamp);
+/// assert!(serde_json::from_str::<Lamp>(r#"{ "level": 2 }"#).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[macro_export]
 macro_rules! params {
+    (@set $own:ident, $flag:ident, $error:ident, $read:expr, $($field:ident: $type:ty $(, $range:expr)?;)*) => {{
+        $(if $crate::params::is_called(stringify!($field), $flag) {
+            let value: $type = $read.map_err($error)?;
+            $($crate::params::check_range(stringify!($field), &value, *$range.start() as f64..=*$range.end() as f64)?;)?
+            $own.$field = value;
+            return Ok(());
+        })*
+        Err($error("there is no such parameter".into()))
+    }};
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
@@ -123,9 +149,24 @@ macro_rules! params {
         }
     ) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(remote = "Self", default, deny_unknown_fields)]
         pub struct $name {
             $($(#[doc = $doc])+ pub $field: $type,)*
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                Self::serialize(self, serializer)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let params = Self::deserialize(deserializer)?;
+                $crate::params::Parameters::check(&params).map_err(serde::de::Error::custom)?;
+                Ok(params)
+            }
         }
 
         impl Default for $name {
@@ -153,14 +194,23 @@ macro_rules! params {
                 vec![$(Field { name: stringify!($field), kind: <$type as Value>::KIND, numbers: self.$field.numbers(), text: self.$field.text() },)*]
             }
 
+            fn members(&self) -> Vec<$crate::params::uniform::Member> {
+                use $crate::params::{Value, uniform::Member};
+                vec![$(Member { name: stringify!($field), kind: <$type as Value>::KIND, value: self.$field.floats() },)*]
+            }
+
             fn set(&mut self, name: &str, text: &str) -> Result<(), $crate::params::ParamError> {
-                use $crate::params::{ParamError, Value, flag_name};
-                let error = |expected| ParamError { name: name.into(), value: format!("`{text}`"), expected };
-                $(if name == flag_name(stringify!($field)) {
-                    self.$field = Value::parse(text).map_err(error)?;
-                    return self.check();
-                })*
-                Err(error("there is no such parameter".into()))
+                let error = |expected| $crate::params::ParamError { name: name.into(), value: format!("`{text}`"), expected };
+                $crate::params!(@set self, name, error, $crate::params::Value::parse(text), $($field: $type $(, $range)?;)*)
+            }
+
+            fn set_numbers(&mut self, name: &str, numbers: &[f64]) -> Result<(), $crate::params::ParamError> {
+                let error = |expected| $crate::params::ParamError { name: name.into(), value: format!("{numbers:?}"), expected };
+                $crate::params!(
+                    @set self, name, error,
+                    $crate::params::Value::from_numbers(numbers).ok_or_else(|| String::from("it takes another kind of value")),
+                    $($field: $type $(, $range)?;)*
+                )
             }
 
             fn check(&self) -> Result<(), $crate::params::ParamError> {

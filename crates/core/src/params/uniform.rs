@@ -1,6 +1,19 @@
 //! Parameters as a WGSL struct, and as the bytes that fill it.
 
-use super::{Field, Kind, Parameters};
+use glam::Vec4;
+
+use super::{Kind, Parameters};
+
+/// One parameter's value, as a shader reads it.
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    /// Its name in WGSL.
+    pub name: &'static str,
+    /// What sort of value it is.
+    pub kind: Kind,
+    /// Its numbers, and then zeros.
+    pub value: Vec4,
+}
 
 /// The WGSL type of a parameter. A switch is 0 or 1, a choice is its place in the list, and a colour is linear light.
 fn wgsl_type(kind: Kind) -> &'static str {
@@ -27,15 +40,18 @@ pub fn wgsl_struct<P: Parameters>(technique: &str) -> String {
     format!("{constants}\nstruct {technique}Params {{\n{members}}}\n\n")
 }
 
-/// Appends `fields` as WGSL lays their struct out, padded to 16 bytes.
-pub fn write(fields: &[Field], bytes: &mut Vec<u8>) {
-    for field in fields {
-        bytes.resize(bytes.len().next_multiple_of(4 * field.numbers.len().next_power_of_two()), 0);
-        for &number in &field.numbers {
-            let is_whole = wgsl_type(field.kind) == "u32";
-            let float =
-                if field.kind == Kind::Color { crate::color::decode_srgb(number as f32) } else { number as f32 };
-            bytes.extend(if is_whole { (number as u32).to_le_bytes() } else { float.to_le_bytes() });
+/// Appends `members` as WGSL lays their struct out, padded to 16 bytes.
+pub fn write(members: &[Member], bytes: &mut Vec<u8>) {
+    for &Member { kind, value, .. } in members {
+        let value = if kind == Kind::Color { value.map(crate::color::decode_srgb) } else { value };
+        let count = match kind {
+            Kind::Numbers(count) => count,
+            Kind::Color => 3,
+            _ => 1,
+        };
+        bytes.resize(bytes.len().next_multiple_of(4 * count.next_power_of_two()), 0);
+        for &number in &value.to_array()[..count] {
+            bytes.extend(if wgsl_type(kind) == "u32" { (number as u32).to_le_bytes() } else { number.to_le_bytes() });
         }
     }
     bytes.resize(bytes.len().next_multiple_of(16), 0);

@@ -1,5 +1,7 @@
 //! The types that a parameter can have.
 
+use std::ops::RangeInclusive;
+
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::{MAX_SIDE, Size};
@@ -41,6 +43,22 @@ pub trait Value: Sized {
     fn numbers(&self) -> Vec<f64> {
         Vec::new()
     }
+
+    /// The same numbers as a shader takes them, and then zeros.
+    fn floats(&self) -> Vec4 {
+        let numbers = self.numbers();
+        Vec4::from_array(std::array::from_fn(|at| numbers.get(at).map_or(0.0, |&number| number as f32)))
+    }
+
+    /// The value that has these [numbers](Self::numbers), if it is made of numbers alone.
+    fn from_numbers(_numbers: &[f64]) -> Option<Self> {
+        None
+    }
+
+    /// Whether each of its numbers lies in `range`.
+    fn is_within(&self, range: &RangeInclusive<f64>) -> bool {
+        self.numbers().iter().all(|number| range.contains(number))
+    }
 }
 
 macro_rules! numeric_value {
@@ -57,8 +75,21 @@ macro_rules! numeric_value {
                 Some(self.to_string())
             }
             fn numbers(&self) -> Vec<f64> {
-                // By way of its digits: a cast would put the `f32` nearest 0.1 outside a range that ends at 0.1.
+                // By way of its digits: a cast would show the `f32` nearest 0.1 as 0.10000000149.
                 self.to_string().parse().into_iter().collect()
+            }
+
+            fn floats(&self) -> Vec4 {
+                Vec4::ZERO.with_x(*self as f32)
+            }
+
+            fn from_numbers(numbers: &[f64]) -> Option<Self> {
+                let &[number] = numbers else { return None };
+                (Self::KIND != Kind::Whole || number >= 0.0 && number.fract() == 0.0).then_some(number as $type)
+            }
+
+            fn is_within(&self, range: &RangeInclusive<f64>) -> bool {
+                (*range.start() as $type..=*range.end() as $type).contains(self)
             }
         }
     };
@@ -87,6 +118,18 @@ macro_rules! vector_value {
             fn numbers(&self) -> Vec<f64> {
                 self.to_array().iter().flat_map(Value::numbers).collect()
             }
+
+            fn floats(&self) -> Vec4 {
+                Vec4::from_array(std::array::from_fn(|at| if at < $count { self[at] } else { 0.0 }))
+            }
+
+            fn from_numbers(numbers: &[f64]) -> Option<Self> {
+                Some(Self::from_array(<[f64; $count]>::try_from(numbers).ok()?.map(|number| number as f32)))
+            }
+
+            fn is_within(&self, range: &RangeInclusive<f64>) -> bool {
+                self.to_array().iter().all(|number| number.is_within(range))
+            }
         }
     };
 }
@@ -95,7 +138,7 @@ vector_value!(Vec3, 3, "X,Y,Z");
 vector_value!(Vec4, 4, "LEFT,TOP,RIGHT,BOTTOM");
 
 /// A colour as a colour picker gives it: sRGB, from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rgb(pub Vec3);
 
 impl Rgb {
@@ -130,6 +173,18 @@ impl Value for Rgb {
     }
     fn numbers(&self) -> Vec<f64> {
         self.0.numbers()
+    }
+
+    fn floats(&self) -> Vec4 {
+        self.0.floats()
+    }
+
+    fn from_numbers(numbers: &[f64]) -> Option<Self> {
+        Vec3::from_numbers(numbers).map(Self)
+    }
+
+    fn is_within(&self, range: &RangeInclusive<f64>) -> bool {
+        self.0.is_within(range)
     }
 }
 
@@ -202,5 +257,17 @@ impl<T: Value> Value for Option<T> {
     }
     fn numbers(&self) -> Vec<f64> {
         self.as_ref().map(T::numbers).unwrap_or_default()
+    }
+
+    fn floats(&self) -> Vec4 {
+        self.as_ref().map(T::floats).unwrap_or_default()
+    }
+
+    fn from_numbers(numbers: &[f64]) -> Option<Self> {
+        T::from_numbers(numbers).map(Some)
+    }
+
+    fn is_within(&self, range: &RangeInclusive<f64>) -> bool {
+        self.as_ref().is_none_or(|value| value.is_within(range))
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec3, DVec4, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::{Filter, Params};
-use crate::depth::looks_along;
+use crate::screen::depth::looks_along;
 
 /// The most maps in one plan.
 pub const MAX_MAPS: usize = 12;

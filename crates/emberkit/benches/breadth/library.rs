@@ -12,8 +12,8 @@ use emberkit_files::input::{Input, InputParams};
 use emberkit_files::{Output, image};
 use emberkit_gpu::texels::Texels;
 use emberkit_gpu::{Stage, effects, flipbook, resources, skinning};
-use emberkit_scene::script::Script;
-use emberkit_scene::{Depth, Gpu, Moment, Painter, Renderer, Scene};
+use emberkit_scene::description::Description;
+use emberkit_scene::{Compositor, Depth, Gpu, Moment, Renderer, Scene};
 
 use crate::Table;
 use crate::inputs::Inputs;
@@ -85,7 +85,7 @@ fn models(inputs: &Inputs, table: &mut Table, gpu: &Gpu) -> Result {
 fn pictures(inputs: &Inputs, table: &mut Table, gpu: &Gpu) -> Result {
     let photo = table.time("files::image::read", || image::read(&inputs.path("photo.png"), &image::Layer::Beauty))?;
     for name in ["a.png", "a.jpg", "a.tga", "a.exr"] {
-        table.time(&format!("files::image::encode, {name}"), || image::encode(name, &photo, None))?;
+        table.time(&format!("files::image::encode, {name}"), || image::encode(name, &photo))?;
     }
     table.time("export::Translated::new", || Translated::new("haze", Language::Hlsl).file());
 
@@ -98,9 +98,9 @@ fn pictures(inputs: &Inputs, table: &mut Table, gpu: &Gpu) -> Result {
 }
 
 fn scenes(inputs: &Inputs, table: &mut Table, gpu: &Gpu) -> Result {
-    let mut script = table.time("scene::Script::read", || Script::read(&inputs.path("scene.toml")))?;
-    script.stage.base.size = Some(inputs.scale.picture);
-    let scene = table.time("scene::Scene::open", || Scene::open(script, Depth::Bytes))?;
+    let mut description = table.time("scene::Description::read", || Description::read(&inputs.path("scene.toml")))?;
+    description.stage.base.size = Some(inputs.scale.picture);
+    let scene = table.time("scene::Scene::open", || Scene::open(description, Depth::Bytes))?;
     let world = scene.world.as_ref().ok_or("the scene has models")?;
     let new = || (Renderer::new(gpu, world, scene.size, Depth::Bytes), 0.0);
     pass(table, "gpu::Shadows", gpu, new, |(renderer, seconds), encoder| {
@@ -108,8 +108,9 @@ fn scenes(inputs: &Inputs, table: &mut Table, gpu: &Gpu) -> Result {
         renderer.encode_shadows(encoder, world, &world.shot(*seconds)).expect("the limb is small");
     })?;
     let at = |seconds| Moment { clock: Clock::at(seconds), frame: 0 };
-    let painter = table.time("scene::Painter, first frame", || {
-        Painter::new(gpu, &scene, Depth::Bytes).and_then(|painter| painter.draw(&scene, at(0.0)).map(|_| painter))
+    let compositor = table.time("scene::Compositor, first frame", || {
+        Compositor::new(gpu, &scene, Depth::Bytes)
+            .and_then(|compositor| compositor.draw(&scene, at(0.0)).map(|_| compositor))
     })?;
-    table.time("scene::Painter, next frame", || painter.draw(&scene, at(1.0))).map(drop)
+    table.time("scene::Compositor, next frame", || compositor.draw(&scene, at(1.0))).map(drop)
 }

@@ -18,7 +18,7 @@ fn with_examples_files() -> Scratch {
     let cells: Vec<Image> =
         (0..64).map(|at| disc(Size::new(16, 16), Vec2::splat(6.0 + at as f32 / 16.0), 4.0)).collect();
     ["fire_8x8.png", "shipped_8x8.png"].iter().for_each(|name| scratch.save(name, sheet_of(&cells, 8, 8)));
-    let title = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/title.svg").display().to_string();
+    let title = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/demo/scenes/title.svg").display().to_string();
     let copies = [("limb.gltf", "hero.gltf"), ("hero.glb", "ship.glb"), ("render/smoke_0.exr", "render.exr")];
     for (from, to) in copies.into_iter().chain([(title.as_str(), "title.svg"), (&title, "logo.svg")]) {
         fs::copy(scratch.path(from), scratch.path(to)).unwrap();
@@ -72,6 +72,12 @@ fn the_demo_and_every_command_in_the_manual_and_the_help_work() {
     let mut seen = std::collections::HashSet::new();
     commands.retain(|command| seen.insert(command.clone()));
     assert!(commands.len() > 40);
+    // Pages use the same folders for different effects, as readers of one page may. The README must work as it stands.
+    let readme =
+        fs::read_to_string(doc("README.md")).unwrap().split("```").skip(1).step_by(2).flat_map(commands_in).count();
+    for command in commands[readme..].iter_mut().filter(|command| takes_force(&command["(emberkit ".len()..])) {
+        command.insert_str(command.len() - 1, " --force");
+    }
     let home = "HOME=$PWD PROFILE=profile.ps1; mkdir -p ~/.local/share/bash-completion/completions; set -x";
     crate::view::on_display(&scratch, &format!("{home}\n{}", commands.join("\n")));
 }

@@ -4,7 +4,7 @@ use crate::helpers::*;
 
 /// Whether the keys are the smoke's frames, in order.
 fn is_smoke(book: &Flipbook) -> bool {
-    book.frames == 13 && (0..13).all(|key| likeness(book, key as f64, &SMOKE.color[key].to_picture()) > 80.0)
+    book.timeline.keys == 13 && (0..13).all(|key| likeness(book, key as f64, &SMOKE.color[key].to_picture()) > 80.0)
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_wildcard_means_the_same_whether_or_not_a_shell_expands_it() {
     {
         assert!(is_smoke(&scratch.bake(name)), "{name}");
     }
-    assert_eq!(scratch.bake("in/smoke_?.png --pass glow=in/smoke_?.png").frames, 9);
+    assert_eq!(scratch.bake("in/smoke_?.png --pass glow=in/smoke_?.png").timeline.keys, 9);
     scratch.refuses("flipbook in/*.exr -o none", 1, &["in/*.exr", "wildcard"]);
     scratch.refuses("flipbook in/*.png -o none", 1, &["several sequences"]);
     scratch.refuses(&format!("flipbook {} -o none", listed(2..=5)), 1, &["smoke_2.png", "3 more", "--range"]);
@@ -86,7 +86,7 @@ fn a_bad_frame_is_named_and_an_earlier_bake_stays_whole() {
         scratch.refuses("flipbook in -o out", 1, &["smoke_6.png", cause]);
         // With two keys, this frame is not needed.
         scratch.refuses("flipbook in -o new/out --frames 2", 1, &["smoke_6.png", cause]);
-        assert_eq!(scratch.bake("in --range 7-13").frames, 7);
+        assert_eq!(scratch.bake("in --range 7-13").timeline.keys, 7);
     }
 }
 

@@ -59,7 +59,7 @@ fn an_animation_keeps_its_timing() {
         .encode_frames(discs(6).enumerate().map(frame))
         .unwrap();
     let book = scratch.bake("ball.gif");
-    assert!(book.frames == 8 && (book.duration.unwrap() - 0.35).abs() < 1e-9);
+    assert!(book.timeline.keys == 8 && (book.timeline.duration.unwrap() - 0.35).abs() < 1e-9);
     assert!(likeness(&book, 4.0, &book.picture(2.0, Blend::Motion)) > 80.0);
 }
 
@@ -130,7 +130,8 @@ fn every_output_format_plays_alike() {
     let wanted = scratch.bake("in --frames 4").picture(1.5, Blend::Motion);
     let cases = [
         ("tga", 100.0),
-        ("exr", 60.0),
+        ("exr --alpha straight", 60.0),
+        ("exr", 48.0),
         ("dds --compress none", 100.0),
         ("ktx2 --compress none", 100.0),
         ("dds", 42.0),
@@ -140,9 +141,10 @@ fn every_output_format_plays_alike() {
         let found = likeness(&scratch.bake(&format!("in --frames 4 --format {format}")), 1.5, &wanted);
         assert!(found > least, "{format}: {found} dB");
     }
-    let pixel_format = &fs::read(scratch.path("out/smoke_motion.dds")).unwrap()[80..92];
+    scratch.run("flipbook in --frames 4 --format dds -o dds");
+    let pixel_format = &fs::read(scratch.path("dds/smoke_motion.dds")).unwrap()[80..92];
     assert_eq!(pixel_format, b"\x04\0\0\0DX10\0\0\0\0", "only the second header may describe the texels");
-    for file in ["out/smoke_color.dds", "out/smoke_motion.ktx2"] {
+    for file in ["dds/smoke_color.dds", "out/smoke_motion.ktx2"] {
         let texture = emberkit_files::image::read_texture(&scratch.path(file)).unwrap();
         assert!(texture.levels.len() >= 4 && (0..texture.levels.len()).all(|level| texture.decode(level).is_some()));
     }

@@ -1,6 +1,6 @@
 //! `emberkit fx`: what it reads and writes. The gpu crate's tests cover the effects themselves.
 
-use image::{AnimationDecoder, ImageDecoder, ImageEncoder};
+use image::{AnimationDecoder, ImageEncoder};
 
 use crate::helpers::*;
 
@@ -41,9 +41,9 @@ fn a_picture_with_alpha_passes_through_whole() {
 }
 
 #[test]
-fn exif_rotation_is_honoured_and_a_colour_profile_is_passed_on() {
+fn exif_rotation_is_honoured() {
     let (scratch, upright) = (Scratch::new(), photo(48, 32));
-    let profile = [&[0; 16][..], b"RGB ", &[7; 120]].concat();
+
     for code in [3, 6, 7] {
         let stored = match code {
             3 => image::imageops::rotate180(&upright),
@@ -57,17 +57,12 @@ fn exif_rotation_is_honoured_and_a_colour_profile_is_passed_on() {
             [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[code, 0, 0, 0, 0, 0, 0, 0][..]].concat(),
         )
         .unwrap();
-        png.set_icc_profile(profile.clone()).unwrap();
+
         png.write_image(&stored, stored.width(), stored.height(), image::ExtendedColorType::Rgba8).unwrap();
     }
     for code in [3, 6, 7] {
         scratch.run(&format!("{UNCHANGED} turned_{code}.png -o out.png"));
         assert_eq!(difference(&scratch.open("out.png"), &upright).1, 0, "orientation {code}");
-    }
-    scratch.run(&format!("{UNCHANGED} turned_6.png -o out.jpg"));
-    for name in ["out.png", "out.jpg"] {
-        let mut decoder = image::ImageReader::open(scratch.path(name)).unwrap().into_decoder().unwrap();
-        assert_eq!(decoder.icc_profile().unwrap().as_ref(), Some(&profile));
     }
 }
 

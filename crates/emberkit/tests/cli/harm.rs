@@ -3,25 +3,39 @@
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
 use crate::helpers::*;
 
 /// The inputs are tiny, so a run that reaches either of these has run away. A software driver alone takes 300 MB.
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_KILOBYTES: u64 = 2_000_000;
 
-/// The most memory that a process has held, where the system tells.
-fn peak_kilobytes(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()
+/// The memory that a process holds, or none once it has ended.
+fn kilobytes(system: &mut System, process: u32) -> u64 {
+    let process = Pid::from_u32(process);
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[process]),
+        true,
+        ProcessRefreshKind::nothing().with_memory(),
+    );
+    system.process(process).map_or(0, |process| process.memory() / 1000)
 }
 
 impl Scratch {
     /// Checks that a command ends in a result or a plain error, and returns whether it was a result.
     fn survives(&self, arguments: &str, harm: &str) -> bool {
-        let mut child = self.command(arguments).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let start = Instant::now();
+        let mut child = self
+            .command(arguments)
+            .args(takes_force(arguments).then_some("--force"))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (start, mut system) = (Instant::now(), System::new().unwrap());
+        assert!(kilobytes(&mut system, std::process::id()) > 0, "memory cannot be watched on this system");
         while child.try_wait().unwrap().is_none() {
-            let peak = peak_kilobytes(child.id()).unwrap_or(0);
+            let peak = kilobytes(&mut system, child.id());
             if peak > MAX_KILOBYTES || start.elapsed() > PATIENCE {
                 child.kill().unwrap();
                 panic!("{arguments}, {harm}: ran away, with {peak} KB after {:?}", start.elapsed());

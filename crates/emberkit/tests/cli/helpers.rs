@@ -73,9 +73,9 @@ impl Scratch {
         serde_json::from_str(&self.text(&format!("{arguments} --json"))).unwrap()
     }
 
-    /// Bakes into `out/`, and reads the result.
+    /// Bakes into `out/`, whatever is there, and reads the result.
     pub fn bake(&self, arguments: &str) -> Flipbook {
-        self.run(&format!("flipbook {arguments} -o out"));
+        self.run(&format!("flipbook {arguments} -o out --force"));
         Manifest::read(&self.path("out/flipbook.json")).unwrap().load(&self.path("out")).unwrap()
     }
 
@@ -170,4 +170,59 @@ pub fn photo(width: u32, height: u32) -> RgbaImage {
         [(255 * x / width) as u8, (255 * y / height) as u8, if (x / 12 + y / 16) % 2 == 0 { 40 } else { 200 }, 255]
             .into()
     })
+}
+
+/// A textured puff that moves right as `t` goes from 0 to 1, in sRGB bytes of this `color` with straight alpha.
+pub fn puff(t: f32, side: u32, color: [f32; 3], radius: f32) -> RgbaImage {
+    RgbaImage::from_fn(side, side, |x, y| {
+        let at = (Vec2::new(x as f32, y as f32) + 0.5) / side as f32 - Vec2::new(0.3 + 0.4 * t, 0.5);
+        let inside = (1.3 - at.length() / radius).clamp(0.0, 1.0);
+        let shade = (0.8 + 0.2 * (40.0 * at.x).sin() * (33.0 * at.y).cos()) * f32::from(inside > 0.0);
+        let [r, g, b] = color.map(|value| value * shade);
+        [r, g, b, 255.0 * inside * inside * (3.0 - 2.0 * inside)].map(|value| value.round() as u8).into()
+    })
+}
+
+/// So many frames of a grey puff.
+pub fn puffs(count: usize) -> impl Iterator<Item = RgbaImage> {
+    (0..count).map(move |frame| puff(frame as f32 / (count - 1) as f32, 64, [200.0; 3], 0.2))
+}
+
+pub fn light(picture: &RgbaImage) -> Picture {
+    let size = Size::new(picture.width() as usize, picture.height() as usize);
+    Image::srgb(Raster::new(size, picture.pixels().map(|pixel| pixel.0).collect())).to_picture()
+}
+
+/// The middle of what `book` shows at `position`, in pixels.
+pub fn middle(book: &Flipbook, position: f64) -> Vec2 {
+    let picture = book.picture(position, Blend::Motion);
+    let size = picture.size();
+    let sum = (0..size.area())
+        .map(|at| Vec2::new((at % size.width) as f32, (at / size.width) as f32).extend(1.0) * picture.pixels()[at].w)
+        .reduce(|a, b| a + b)
+        .unwrap();
+    sum.truncate() / sum.z
+}
+
+impl Scratch {
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap()).into()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn append(&self, name: &str, text: &str) {
+        self.write(name, self.read(name) + text);
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.path().join(name).exists()
+    }
+}
+
+/// Whether a command writes folders, which may belong to another asset.
+pub fn takes_force(arguments: &str) -> bool {
+    ["flipbook ", "play ", "fx ", "render ", "export "].iter().any(|command| arguments.starts_with(command))
 }

@@ -25,7 +25,7 @@ fn layers_are_found_by_name_or_by_their_use() {
     let scratch = render(1.0);
     let book = scratch.bake("in --velocity Vector --pass normal=Normal");
     assert!(likeness(&book, 5.0, &SMOKE.color[5].to_picture()) > 70.0);
-    assert_eq!((book.passes["normal"].scale, book.passes["normal"].offset), (2.0, -1.0));
+    assert_eq!((book.passes["normal"].sheet.scale, book.passes["normal"].sheet.offset), (2.0, -1.0));
     assert!(scratch.bake("in:Combined --velocity in --pass normal=in:ViewLayer.Normal") == book);
     assert!(scratch.text("flipbook in -o out --velocity Vector").contains("R is left and G is down"));
     assert!(scratch.text("flipbook in -o out --velocity Normal").contains("ignored"));

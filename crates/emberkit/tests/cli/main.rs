@@ -1,5 +1,6 @@
 //! The `emberkit` command, on files that the tests make.
 
+mod color;
 mod damage;
 #[cfg(all(feature = "centers", feature = "viewer", target_os = "linux"))]
 mod examples;
@@ -11,15 +12,20 @@ mod fx;
 mod harm;
 mod helpers;
 mod layers;
+mod leaks;
+mod limits;
 #[cfg(feature = "gpu")]
 mod manual;
 mod output;
+mod ownership;
 mod play;
+mod released;
 #[cfg(feature = "gpu")]
 mod render;
 mod rigs;
 #[cfg(feature = "gpu")]
 mod scenes;
+mod sequences;
 mod sheets;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod view;

@@ -6,7 +6,7 @@ use emberkit_core::skinning::{PoseParams, SkinParams};
 use emberkit_core::{bloom, edges, haze, shadows, tone};
 use emberkit_files::guides::GuideParams;
 use emberkit_files::input::InputParams;
-use emberkit_scene::{FilmParams, script};
+use emberkit_scene::{TimeParams, description};
 
 use crate::helpers::*;
 
@@ -38,6 +38,7 @@ fn the_parameter_reference_follows_the_declarations() {
     let tables = [
         table::<InputParams>("`flipbook` and `fx`: reading", flag),
         table::<Params>("`flipbook`: baking", flag),
+        table::<emberkit::Ownership>("Writing into a folder", flag),
         table::<PlayParams>("`play`", flag),
         table::<SkinParams>("`skin`", flag),
         table::<PoseParams>("`pose`", flag),
@@ -46,15 +47,15 @@ fn the_parameter_reference_follows_the_declarations() {
         table::<bloom::Params>("Bloom", flag),
         table::<tone::Params>("Tone mapping", flag),
         table::<GuideParams>("Maps and titles", flag),
-        table::<FilmParams>("`fx` and `render`: time", flag),
-        table::<script::StageParams>("`render`", flag),
+        table::<TimeParams>("`fx` and `render`: time", flag),
+        table::<description::StageParams>("`render`", flag),
         table::<shadows::Params>("`render`: shadows", flag),
-        table::<script::CameraParams>("`[camera]`, or `--camera-NAME`", key),
-        table::<script::SunParams>("`[sun]`, or `--sun-NAME`", key),
-        table::<script::ModelParams>("`[[model]]`", key),
-        table::<script::SpotParams>("`[[spot]]`", key),
-        table::<script::SpriteParams>("`[[sprite]]`", key),
-        table::<script::EmitterParams>("`[[emitter]]`", key),
+        table::<description::CameraParams>("`[camera]`, or `--camera-NAME`", key),
+        table::<description::SunParams>("`[sun]`, or `--sun-NAME`", key),
+        table::<description::ModelParams>("`[[model]]`", key),
+        table::<description::SpotParams>("`[[spot]]`", key),
+        table::<description::SpriteParams>("`[[sprite]]`", key),
+        table::<description::EmitterParams>("`[[emitter]]`", key),
     ];
     let page = fs::read_to_string(doc("docs/parameters.md")).unwrap();
     let wanted = format!("{}{}", page.split("\n## ").next().unwrap(), tables.concat());

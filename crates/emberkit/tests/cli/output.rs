@@ -65,21 +65,37 @@ fn a_full_disk_leaves_the_earlier_bake() {
     assert!(before == scratch.snapshot());
 }
 
+/// Starts a job that would write for far longer, and sends it `signal` once its first file is waiting.
+#[cfg(unix)]
+fn stop_while_writing(scratch: &Scratch, signal: &str) {
+    let mut child = scratch.command("play out --slow 1000 --fps 200 -o out").stderr(Stdio::null()).spawn().unwrap();
+    let is_staging = |entry: std::io::Result<fs::DirEntry>| {
+        entry.is_ok_and(|entry| entry.path().read_dir().is_ok_and(|mut files| files.next().is_some()))
+    };
+    while !scratch.path("out").read_dir().unwrap().any(is_staging) {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote");
+        std::thread::yield_now();
+    }
+    // A job beside it must leave its files alone.
+    scratch.run("play out --at 0 -o out/still.png");
+    fs::remove_file(scratch.path("out/still.png")).unwrap();
+    assert!(scratch.path("out").read_dir().unwrap().any(is_staging));
+    Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+    assert!(!child.wait().unwrap().success());
+}
+
 #[cfg(unix)]
 #[test]
-fn an_interrupt_leaves_the_earlier_bake() {
+fn an_interrupt_leaves_the_earlier_bake_and_what_a_kill_leaves_is_cleared() {
     let scratch = Scratch::with_smoke();
     scratch.bake("in --frames 2");
     let before = scratch.snapshot();
-    // Two jobs are stopped while they bake, and one while it writes. Each would run for far longer.
-    for (job, signal) in [
-        ("flipbook in -o new/out --size 8192", "KILL"),
-        ("flipbook in -o out --size 8192", "INT"),
-        ("play out --slow 1000 --fps 200 -o out", "TERM"),
-    ] {
-        let mut child = scratch.command(job).stderr(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(300));
-        Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
-        assert!(!child.wait().unwrap().success() && before == scratch.snapshot(), "{job}");
+    for signal in ["INT", "TERM"] {
+        stop_while_writing(&scratch, signal);
+        assert!(before == scratch.snapshot(), "{signal}");
     }
+    stop_while_writing(&scratch, "KILL");
+    assert!(before != scratch.snapshot(), "control: a killed job cannot clear up");
+    scratch.bake("in --frames 2");
+    assert!(before == scratch.snapshot());
 }

@@ -53,7 +53,11 @@ fn animations_have_the_frames_and_the_duration_asked_for() {
         let summary = scratch.run(&format!("play book/flipbook.json --slow 3 --compare -o {name}"));
         assert_eq!((&summary["frames"], &summary["size"]), (&json!(37), &json!([128, 64])));
         let again = scratch.bake(name);
-        assert!(again.frames == 37 && (again.duration.unwrap() - 1.2).abs() < 0.01, "{name}: {:?}", again.duration);
+        assert!(
+            again.timeline.keys == 37 && (again.timeline.duration.unwrap() - 1.2).abs() < 0.01,
+            "{name}: {:?}",
+            again.timeline.duration
+        );
     }
     scratch.run("play book --at 3 --compare -o end.png");
     scratch.run("play book -o take.2/");
@@ -88,7 +92,7 @@ fn a_shorter_run_leaves_no_frames_of_a_longer_one() {
     fs::write(scratch.path("frames/notes_0020.png"), "mine").unwrap();
     scratch.run("play out --slow 2 -o frames");
     scratch.run("play out -o frames");
-    assert_eq!(scratch.path("frames").read_dir().unwrap().count(), 13 + 1);
+    assert_eq!(scratch.path("frames").read_dir().unwrap().count(), 13 + 2, "the frames, the notes and the record");
 }
 
 #[test]
@@ -108,7 +112,7 @@ fn a_manifest_is_read_however_it_was_saved_or_else_explained() {
         assert!(emberkit_files::flipbook::Manifest::read(&path).unwrap().load(&scratch.path("out")).unwrap() == book);
     }
     let faults = [
-        ("format", json!(2), "newer"),
+        ("format", json!(3), "newer"),
         ("frames", json!(9), "`frames`"),
         ("duration", json!("long"), "duration: invalid type"),
         ("grid", json!([999, 1]), "`grid`"),

@@ -1,6 +1,6 @@
 //! `emberkit render` on scene files.
 
-use emberkit_scene::script::Script;
+use emberkit_scene::description::Description;
 
 use crate::helpers::*;
 
@@ -91,7 +91,7 @@ fn an_emitter_ripples_the_backdrop_but_not_what_stands_in_front() {
 #[test]
 fn mistakes_get_their_line_and_a_suggestion() {
     let scratch = Scratch::new();
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 13] = [
         ("\n[sun]\nelevatoin = 3", &["scene.toml: line 3", "`elevatoin`", "did you mean `elevation`"]),
         ("[[modle]]\nshape = 'box'", &["line 1", "did you mean `model`"]),
         ("shadows = 'evms'", &["did you mean `evsm`"]),
@@ -104,6 +104,7 @@ fn mistakes_get_their_line_and_a_suggestion() {
         ("[[model]]\nfile = 'gone.glb'", &["gone.glb"]),
         ("format = 2\nnovelty = 1", &["upgrade"]),
         ("", &["shows nothing"]),
+        ("[[model]]\nshape = ''", &["line 2", "`shape`"]),
     ];
     for (text, words) in cases {
         fs::write(scratch.path("scene.toml"), text).unwrap();
@@ -118,16 +119,29 @@ fn a_damaged_scene_never_panics() {
     );
     let (mut random, pieces) =
         (Random(5), ["[", "]", "=", "'", "\n", "-", "0", "1e39", "nan", "inf", "é", ".", ",", "{", "}", ""]);
-    let mut read = 0;
     for _ in 0..3000 {
         let (mut text, at) = (whole.clone(), random.below(whole.len() - 3));
         text.replace_range(at..at + random.below(3), pieces[random.below(pieces.len())]);
-        if let Ok(script) = Script::parse(&text, "scene.toml".as_ref()) {
-            read += 1;
-            script.models.iter().for_each(|model| assert!(model.at(0.7).scale.is_finite()));
+        match Description::parse(&text, "scene.toml".as_ref()) {
+            // What is accepted is a whole scene, which survives being written.
+            Ok(scene) => {
+                assert!(scene.models.iter().all(|model| model.at(0.7).scale.is_finite()), "{text}");
+                assert!(
+                    scene.models.iter().all(|model| model.base.shape.is_some() != model.base.file.is_some()),
+                    "{text}"
+                );
+                let again = Description::parse(&scene.to_toml("scene.toml".as_ref()), "scene.toml".as_ref()).unwrap();
+                assert!(
+                    again.models.iter().map(|model| model.at(0.7)).eq(scene.models.iter().map(|model| model.at(0.7))),
+                    "{text}"
+                );
+            }
+            Err(error) => {
+                let emberkit_files::Problem::BadScene { line, cause } = error.problem else { panic!("{error}") };
+                assert!((1..=text.split('\n').count()).contains(&line) && !cause.is_empty() && text != whole, "{text}");
+            }
         }
     }
-    assert!((100..2900).contains(&read));
 }
 
 #[test]
@@ -137,8 +151,8 @@ fn a_scene_that_is_written_reads_back_the_same() {
         scale = {{ keys = [[0, [1, 1, 1]], [2, [1, 2, 3]]], ease = 'smooth' }}\n[[effect]]\ntype = 'bloom'\nthreshold = 0.5\n[[effect]]\ntype = 'haze'\npreset = 'water'"
     );
     let (path, elsewhere) = (Path::new("/film/shot/scene.toml"), Path::new("/film/other/scene.toml"));
-    let script = Script::parse(&text, path).unwrap();
+    let script = Description::parse(&text, path).unwrap();
     for path in [path, elsewhere] {
-        assert_eq!(Script::parse(&script.to_toml(path), path).unwrap(), script, "{}", script.to_toml(path));
+        assert_eq!(Description::parse(&script.to_toml(path), path).unwrap(), script, "{}", script.to_toml(path));
     }
 }

@@ -43,7 +43,11 @@ fn the_window_shows_each_kind_of_file_and_saves_what_was_set() {
     );
     let middle = |name: &str| scratch.open(&format!("shot_{name}.png"))[(420, 400)].0;
     assert!(middle("photo") == [0, 0, 250, 255] && middle("ball")[1] > middle("ball")[0] + 60, "{:?}", middle("ball"));
-    assert!(middle("in")[0] >= 39, "the flipbook's backdrop is lighter than the window's");
+    // Whichever moment it shows, the smoke stands out from the backdrop, and has many shades.
+    let shot = scratch.open("shot_in.png");
+    let canvas = image::imageops::crop_imm(&shot, 200, 120, 540, 560).to_image();
+    let shades: std::collections::BTreeSet<u8> = canvas.pixels().map(|pixel| pixel[2]).collect();
+    assert!(canvas.pixels().filter(|pixel| pixel[2] > 60).count() > 5000 && shades.len() > 60, "{shades:?}");
 
     // The buttons lie at the top of the panel on the right.
     let drag =

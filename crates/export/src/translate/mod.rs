@@ -39,7 +39,7 @@ pub struct Translated {
     items: Vec<Item>,
 }
 
-fn pattern(text: &str) -> Regex {
+pub(crate) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 

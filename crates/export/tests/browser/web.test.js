@@ -168,9 +168,9 @@ test('names stay text', async (t) => {
   fs.copyFileSync(at('photo.png'), at(`${file}.png`));
   run('export web -o odd', `${file}.png`, '--title', name, '--font', `a"; } </style><script>alert(2)</script>`);
   const page = await hazy(t, 'odd');
-  assert.deepEqual([await page.title(), await page.locator('h1').textContent(), await page.locator('script').count()], [name, name, 2]);
+  assert.deepEqual([await page.title(), await page.locator('h1').textContent(), await page.locator('script').count()], [name, name, 3]);
   makeBook('odd-book', '--frames 3', file);
   run('export web odd-book -o odd');
   const player = await open(t, `file://${at('odd/index.html')}`);
-  assert.ok((await player.evaluate(() => window.player.ready)) && (await player.title()).includes('煙') && (await player.locator('script').count()) === 2);
+  assert.ok((await player.evaluate(() => window.player.ready)) && (await player.title()).includes('煙') && (await player.locator('script').count()) === 3);
 });

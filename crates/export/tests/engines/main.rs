@@ -4,4 +4,5 @@
 mod helpers;
 mod names;
 mod shaders;
+mod snapshots;
 mod stock;

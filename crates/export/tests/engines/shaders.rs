@@ -62,23 +62,19 @@ const UNITY: &str = "
 
 #[test]
 fn unitys_shaders_compile() {
-    let folder = unity::folder(&Contents::default()).unwrap();
+    let folder = Unity.files(&in_format_2()).unwrap();
     let disk = on_disk(&folder);
-    let beside = |name: &str| disk.path().join(format!("Emberkit/{name}.check"));
+    let beside = |name: &str| disk.path().join(format!("{name}.check"));
     let shaders = [
         ("FlipbookParticle.shader", "vert", "Vertex"),
         ("FlipbookParticle.shader", "frag", "Fragment"),
+        ("Assets/puff/puff.shader", "frag", "Fragment"),
         ("EdgesURP.shader", "frag", "Fragment"),
         ("Resources/EdgesPostProcessing.shader", "frag", "Fragment"),
     ];
     for (name, stage, entry) in shaders {
-        let program = text(&folder, &format!("Emberkit/{name}"))
-            .split("HLSLPROGRAM")
-            .nth(1)
-            .unwrap()
-            .split("ENDHLSL")
-            .next()
-            .unwrap();
+        let program =
+            text(&folder, &format!("{name}")).split("HLSLPROGRAM").nth(1).unwrap().split("ENDHLSL").next().unwrap();
         let own: Vec<&str> = program
             .lines()
             .filter(|line| !["#pragma", "Packages/", "UnityCG"].iter().any(|engines| line.contains(engines)))
@@ -87,11 +83,12 @@ fn unitys_shaders_compile() {
         compile_hlsl(&beside(name), &[UNITY, varyings, &own.join("\n")].concat(), stage, entry);
     }
     let skinning = "Resources/EmberkitSkinning.compute";
+    compile_hlsl(&beside(skinning), &text(&folder, &format!("{skinning}")).replace("#pragma", "//"), "comp", "Skin");
     compile_hlsl(
-        &beside(skinning),
-        &text(&folder, &format!("Emberkit/{skinning}")).replace("#pragma", "//"),
-        "comp",
-        "Skin",
+        &beside("Assets/puff/node"),
+        &format!("{UNITY}#include \"puff_node.hlsl\"\nfloat4 main() : SV_Target {{ return 0; }}"),
+        "frag",
+        "main",
     );
     // One graph may use every node.
     let nodes = ["Flipbook", "Haze", "Edges"].map(|name| format!("#include \"{name}Node.hlsl\"\n")).concat();
@@ -105,7 +102,7 @@ fn unitys_shaders_compile() {
 
 #[test]
 fn unreals_nodes_compile() {
-    let (folder, place) = (unreal::folder(&Contents::default()).unwrap(), tempfile::tempdir().unwrap());
+    let (folder, place) = (Unreal.files(&in_format_2()).unwrap(), tempfile::tempdir().unwrap());
     let engine = "
         struct ViewState { float4 ViewSizeAndInvSize; };
         ViewState View;
@@ -116,9 +113,15 @@ fn unreals_nodes_compile() {
         SamplerState ColorsSampler, MotionSampler, MapsSampler;
         float Age, Columns, Rows, Keys, Loop, Strength, TwoWay, Straight, Seconds;
     ";
-    for (name, output) in [("Flipbook", "float4"), ("Haze", "float3"), ("Edges", "float3")] {
+    let nodes = [
+        ("CustomNodes", "Flipbook", "float4"),
+        ("Assets/puff", "Flipbook", "float4"),
+        ("CustomNodes", "Haze", "float3"),
+        ("CustomNodes", "Edges", "float3"),
+    ];
+    for (within, name, output) in nodes {
         // glslang takes no struct with methods inside a function, and fails on some calls between methods, so they are lifted out.
-        let (methods, body) = text(&folder, &format!("CustomNodes/{name}.hlsl")).rsplit_once("\n};\n").unwrap();
+        let (methods, body) = text(&folder, &format!("{within}/{name}.hlsl")).rsplit_once("\n};\n").unwrap();
         let (functions, body) = (
             methods.replace(&format!("struct {name}Kernel {{"), ""),
             body.replace(&format!("{name}Kernel functions;"), ""),
@@ -154,7 +157,7 @@ fn the_wgsl_files_are_valid() {
         fn skin_model(indexes: vec4u, weights: vec4f, instance: u32) -> mat4x4f { return mat4x4f(); }
         fn position_world_to_clip(position: vec3f) -> vec4f { return vec4f(position, 1.0); }
     ";
-    let folder = wgsl::folder(&Contents::default()).unwrap();
+    let folder = Wgsl.files(&only_shaders()).unwrap();
     let names: Vec<&String> = folder.0.keys().filter(|name| name.ends_with(".wgsl")).collect();
     assert_eq!(names.len(), 9);
     for name in names {

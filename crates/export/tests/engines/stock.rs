@@ -64,9 +64,9 @@ impl Stock {
 }
 
 fn check(contents: &Contents, stock: impl Fn(f32, Vec2) -> Vec4) {
-    let book = &contents.book.as_ref().unwrap().flipbook;
+    let book = &contents.flipbook.as_ref().unwrap().book;
     for age in [0.0, 0.23, 0.51, 0.97, 1.0] {
-        let wanted = book.shader(f64::from(age) * book.intervals() as f64, Blend::Motion);
+        let wanted = book.shader(f64::from(age) * book.timeline.intervals() as f64, Blend::Motion);
         for uv in (0..64).map(|at| book.cell_size().uv(at % 8, at / 8)) {
             assert!(color::premultiply(stock(age, uv)).abs_diff_eq(wanted(uv), 1e-3), "{} at {age}", book.grid);
         }
@@ -77,14 +77,14 @@ fn check(contents: &Contents, stock: impl Fn(f32, Vec2) -> Vec4) {
 fn vfx_graph_would_play_the_sheets_as_play_does() {
     for (grid, frames, looping) in [(Grid::new(3, 3), 7, false), (Grid::new(4, 2), 8, true)] {
         let contents = contents("puff", grid, frames, looping);
-        let folder = unity::folder(&contents).unwrap();
-        let stock = Stock::new(&folder, "Emberkit/Assets/puff");
+        let folder = Unity.files(&contents).unwrap();
+        let stock = Stock::new(&folder, "Assets/puff");
         check(&contents, |age, uv| stock.unity(age, uv));
         for (role, srgb) in [("color", 1), ("motion", 0)] {
-            let meta = text(&folder, &format!("Emberkit/Assets/puff/puff_{role}.png.meta"));
+            let meta = text(&folder, &format!("Assets/puff/puff_{role}.png.meta"));
             assert!(
                 meta.contains(&format!("sRGBTexture: {srgb}"))
-                    && text(&folder, "Emberkit/Assets/puff/puff.mat").contains(meta.lines().nth(1).unwrap())
+                    && text(&folder, "Assets/puff/puff.mat").contains(meta.lines().nth(1).unwrap())
             );
         }
     }
@@ -94,11 +94,20 @@ fn vfx_graph_would_play_the_sheets_as_play_does() {
 fn unreals_function_would_too_but_is_not_offered_where_it_fails() {
     for (frames, looping) in [(7, false), (9, false), (9, true)] {
         let contents = contents("puff", Grid::new(3, 3), frames, looping);
-        let stock = Stock::new(&unreal::folder(&contents).unwrap(), "Assets/puff");
+        let stock = Stock::new(&Unreal.files(&contents).unwrap(), "Assets/puff");
         check(&contents, |age, uv| stock.unreal(age, uv));
     }
     let readme = |grid, frames| {
-        text(&unreal::folder(&contents("puff", grid, frames, true)).unwrap(), "Assets/puff/README.md").to_owned()
+        text(&Unreal.files(&contents("puff", grid, frames, true)).unwrap(), "Assets/puff/README.md").to_owned()
     };
-    assert!(!readme(Grid::new(4, 2), 8).contains("Intensity") && readme(Grid::new(3, 3), 7).contains("empty cell"));
+    assert!(!readme(Grid::new(4, 2), 8).contains("Intensity") && readme(Grid::new(3, 3), 7).contains("Intensity"));
+}
+
+#[test]
+fn stock_shaders_are_never_offered_format_2() {
+    for target in [&Unity as &dyn Target, &Unreal] {
+        let folder = target.files(&in_format_2()).unwrap();
+        let readme = text(&folder, "Assets/puff/README.md");
+        assert!(readme.contains("`--stock`") && !readme.contains("| Gain |"), "{readme}");
+    }
 }

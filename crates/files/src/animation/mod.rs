@@ -7,7 +7,7 @@ use std::io::{Seek, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use emberkit_core::{Image, Progress, Size, SourceError, Transfer};
+use emberkit_core::{Cancelled, Image, Progress, Size, SourceError, Transfer};
 use rayon::prelude::*;
 
 use crate::error::{FileError, Problem};
@@ -63,8 +63,6 @@ pub struct Animation<'a> {
     pub rate: f64,
     /// Draws one: sRGB bytes with straight alpha or, for EXR frames, floats.
     pub draw: &'a (dyn Fn(usize) -> Result<Image, SourceError> + Sync),
-    /// An ICC profile for PNG and JPEG to carry.
-    pub profile: Option<&'a [u8]>,
     /// Counts frames.
     pub progress: &'a dyn Progress,
 }
@@ -75,13 +73,7 @@ impl Animation<'_> {
         let mut failure = None;
         let written = match container {
             Container::Frames => {
-                let name = |index| frame_name(&name.display().to_string(), index, "png");
-                // Frames left by a longer run would read as part of this one.
-                (self.count..)
-                    .map(name)
-                    .take_while(|name| output.path(name).is_file())
-                    .for_each(|name| output.outdate(name));
-                return self.write_named(output, name);
+                return self.write_named(output, |index| frame_name(&name.display().to_string(), index, "png"));
             }
             Container::Apng => output.write_with(name, |file| self.write_apng(file, &mut failure)),
             Container::Gif => output.write_with(name, |file| self.write_gif(file, &mut failure)),
@@ -92,11 +84,12 @@ impl Animation<'_> {
 
     /// Adds each frame to `output` under its own `name`.
     pub fn write_named(&self, output: &Output, name: impl Fn(usize) -> String + Sync) -> Result<(), SourceError> {
+        output.check_free(name(0))?;
         let done = AtomicUsize::new(0);
         (0..self.count).par_bridge().try_for_each(|index| {
-            image::write_with_profile(output, name(index), &(self.draw)(index)?, self.profile)?;
+            image::write(output, name(index), &(self.draw)(index)?)?;
             self.progress.advance(done.fetch_add(1, Ordering::Relaxed) + 1, self.count);
-            if self.progress.cancelled() { Err("cancelled".into()) } else { Ok(()) }
+            if self.progress.cancelled() { Err(Cancelled.into()) } else { Ok(()) }
         })
     }
 
@@ -121,8 +114,9 @@ impl Animation<'_> {
             });
             receiver.into_iter().flatten().enumerate().try_for_each(|(index, frame)| {
                 self.progress.advance(index + 1, self.count);
+                let frame = if self.progress.cancelled() { Err(Cancelled.into()) } else { frame };
                 let frame = frame.map_err(|error| Problem::write(failure.insert(error)))?;
-                if self.progress.cancelled() { Err(Problem::write("cancelled")) } else { consume(index, frame) }
+                consume(index, frame)
             })
         })
     }
@@ -137,7 +131,7 @@ impl Animation<'_> {
     }
 
     fn write_apng(&self, file: impl Write, failure: &mut Option<SourceError>) -> Result<(), Problem> {
-        let mut encoder = image::png_encoder(file, self.size, Transfer::Srgb, self.profile)?;
+        let mut encoder = image::png_encoder(file, self.size, Transfer::Srgb);
         let mut writer =
             encoder.set_animated(self.count as u32, 0).and_then(|()| encoder.write_header()).map_err(Problem::write)?;
         let add = |index, frame: Vec<u8>| {

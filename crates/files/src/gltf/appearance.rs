@@ -1,7 +1,5 @@
 //! Reads materials, textures, cameras and lights. A value of the wrong type counts as absent.
 
-use std::io::Cursor;
-
 use emberkit_core::model::{Appearance, Coverage, Lamp, LampKind, Lens, Material, Model, Surface, TextureUse, Wrap};
 use emberkit_core::{Alpha, Image, Transfer};
 use glam::{Affine2, Vec2, Vec3, Vec4};
@@ -168,7 +166,8 @@ fn image(gltf: &Gltf, Wanted { image: index, transfer, alpha }: Wanted) -> Resul
         (Some(uri), _) => gltf.image_at(index, uri)?,
         (None, view) => gltf.view(view.ok_or_else(|| bad(format!("image {index} has no data")))?)?.to_vec(),
     };
-    let decoded = crate::image::decode(image::ImageReader::new(Cursor::new(bytes)));
+    // glTF says to ignore any colour space that the image declares.
+    let decoded = crate::image::decode(&bytes, None).map(|decoded| decoded.image);
     Ok(Image { transfer, alpha, ..decoded.map_err(|problem| bad(format!("image {index} {problem}")))? })
 }
 

@@ -61,7 +61,7 @@ fn attributes<'a>(primitive: &mut Value, centers: &'a [Vec3], carrier: Carrier) 
     }
     if !primitive["extras"].is_object() && !primitive["extras"].is_null() {
         return Err(Problem::Unsupported(
-            "a primitive's extras have no room to say which UV sets are used; leave out `--carrier`".into(),
+            "a primitive's extras have no room to say which UV sets are used; leave out `.carrier`".into(),
         ));
     }
     let names = primitive["attributes"].as_object().into_iter().flat_map(|attributes| attributes.keys());

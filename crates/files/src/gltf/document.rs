@@ -6,7 +6,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
-use super::{Gltf, list_of};
+use super::{Gltf, bad, list_of, number};
 use crate::error::Problem;
 
 pub const VERTICES: u32 = 34962;
@@ -34,13 +34,17 @@ impl<'a> Document<'a> {
         }
         for (index, image) in list_of(&gltf.json["images"]).iter().enumerate() {
             if let Some(uri) = image["uri"].as_str() {
-                let bytes = gltf.image_at(index, uri)?;
-                let mime = image::guess_format(&bytes).map_or("image/ktx2", |format| format.to_mime_type());
+                let cause =
+                    || bad(format!("image {index}, {uri:.200}, is not a PNG, JPEG, WebP, AVIF, KTX2 or DDS picture"));
+                let (bytes, mime) = shippable(gltf.image_at(index, uri)?).ok_or_else(cause)?;
                 let view = document.add_view(bytes.into(), json!({}));
                 let entry = &mut document.json["images"][index];
                 remove(entry, "uri");
-                (entry["bufferView"], entry["mimeType"]) =
-                    (view.into(), image.get("mimeType").cloned().unwrap_or(mime.into()));
+                (entry["bufferView"], entry["mimeType"]) = (view.into(), mime.into());
+            } else if let Some(view) = number(&image["bufferView"]).and_then(|view| document.views.get_mut(view))
+                && let Some((bytes, _)) = shippable(view.to_vec())
+            {
+                *view = bytes.into();
             }
         }
         Ok(document)
@@ -120,6 +124,15 @@ impl<'a> Document<'a> {
             .iter()
             .flat_map(|view| [view, &[0; ALIGNMENT][..view.len().next_multiple_of(ALIGNMENT) - view.len()]]);
         front.into_iter().chain(data).try_for_each(|bytes| file.write_all(bytes)).map_err(Problem::write)
+    }
+}
+
+/// A texture without its metadata, and its MIME type; or `None` if `file` is no picture.
+fn shippable(file: Vec<u8>) -> Option<(Vec<u8>, &'static str)> {
+    match image::guess_format(&file) {
+        Ok(format @ (image::ImageFormat::Avif | image::ImageFormat::Dds)) => Some((file, format.to_mime_type())),
+        Ok(format) => Some((crate::image::stripped(file)?, format.to_mime_type())),
+        Err(_) => ktx2::Reader::new(&file).is_ok().then_some((file, "image/ktx2")),
     }
 }
 

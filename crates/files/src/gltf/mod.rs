@@ -16,11 +16,13 @@ use std::path::{Path, PathBuf};
 use draco_gltf::{ExternalFilePolicy, FileResourceResolver, GltfError, Import, ResourceLimits, ResourceResolver};
 use emberkit_core::model::{Appearance, Model, Placed};
 use emberkit_core::skinning::Carrier;
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use self::document::Document;
 use crate::Output;
 use crate::error::{FileError, Problem, about};
+use crate::paths::{folder_of, is_outside, resolved};
 
 /// The most that any one buffer or accessor may unpack to. A .glb cannot hold twice this.
 const MAX_BYTES: usize = 2 << 30;
@@ -39,15 +41,7 @@ impl Gltf {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         about(path, || {
             let mut gltf = Self::parse(path, &std::fs::read(path)?)?;
-            let uris = ["buffers", "images"]
-                .into_iter()
-                .flat_map(|list| list_of(&gltf.json[list]))
-                .filter_map(|entry| entry["uri"].as_str());
-            let files = uris
-                .filter(|uri| !uri.starts_with("data:"))
-                .map(|uri| folder_of(path).join(uri))
-                .chain([path.into()])
-                .collect();
+            let files = std::mem::take(&mut gltf.files);
             if gltf.import.draco_primitives().next().is_some() {
                 let mut unpacked = Vec::new();
                 draco::unpacked(&gltf)?.write_glb(&mut unpacked)?;
@@ -61,7 +55,13 @@ impl Gltf {
         // Editors on Windows save JSON with a byte order mark, or as UTF-16.
         let text = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| encoding.decode(bytes).0);
         let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-        let json = serde_json::from_slice(draco_gltf::parse_gltf_container(bytes).map_err(bad)?.json).map_err(bad)?;
+        let json: Value =
+            serde_json::from_slice(draco_gltf::parse_gltf_container(bytes).map_err(bad)?.json).map_err(bad)?;
+        // A buffer's bytes are shipped whatever they are, so a model must not be able to name just any file as one.
+        if let Some(file) = linked(path, &json["buffers"]).find(|file| file.exists() && !is_own_buffer(file, path)) {
+            return Err(Problem::ForeignBuffer(file.display().to_string()));
+        }
+        let files = linked(path, &json["buffers"]).chain(linked(path, &json["images"])).chain([path.into()]).collect();
         let limits = ResourceLimits {
             max_resource_bytes: Some(MAX_BYTES),
             max_total_buffer_bytes: Some(2 * MAX_BYTES - 1),
@@ -77,7 +77,7 @@ impl Gltf {
             profile,
             &Default::default(),
         );
-        Ok(Self { path: path.into(), json, import: import.map_err(bad)?, files: Vec::new() })
+        Ok(Self { path: path.into(), json, import: import.map_err(bad)?, files })
     }
 
     /// The nodes, meshes, skins and animations, checked so that nothing in them is out of range.
@@ -128,8 +128,15 @@ impl Gltf {
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// The files that the entries of `list` name, in the model at `path`.
+fn linked(path: &Path, list: &Value) -> impl Iterator<Item = PathBuf> {
+    let uris = list_of(list).iter().filter_map(|entry| entry["uri"].as_str()).filter(|uri| !uri.starts_with("data:"));
+    uris.map(|uri| folder_of(path).join(&*percent_decode_str(uri).decode_utf8_lossy()))
+}
+
+/// The extensions are those of the glTF specification.
+fn is_own_buffer(file: &Path, model: &Path) -> bool {
+    ["bin", "glbin", "glbuf"].contains(&crate::extension(&resolved(file)).as_str()) && !is_outside(file, model)
 }
 
 /// Reads the files that a model refers to, and names the one that fails.

@@ -5,11 +5,15 @@ use std::io::{BufReader, Seek, Write};
 use std::path::Path;
 
 use emberkit_core::{Image, Picture, Samples, Vec4};
+use exr::compression::Compression;
 use exr::meta::MetaData;
+use exr::meta::attribute::AttributeValue;
+use exr::meta::header::Header;
 use exr::prelude::{self as openexr, FlatSamples, ReadChannels, ReadLayers, WritableImage};
 
 use super::plain::finite;
-use crate::error::{Problem, checked_size};
+use super::{Decoded, profile};
+use crate::error::{Problem, checked_size, room_for};
 
 /// Which layer of an EXR file to read. Other formats have only the one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,16 +95,25 @@ fn choose<'a>(groups: &'a [Group], layer: &Layer) -> Result<&'a Group, Problem> 
     found.ok_or_else(|| Problem::NoLayer { wanted, layers: groups.iter().map(label).collect() })
 }
 
-pub fn read(path: &Path, layer: &Layer) -> Result<Image, Problem> {
+pub fn read(path: &Path, layer: &Layer) -> Result<Decoded, Problem> {
     let mut file = BufReader::new(File::open(path)?);
     let meta = MetaData::read_from_buffered(&mut file, false).map_err(Problem::damaged)?;
+    let mut stored = 0;
     for header in &meta.headers {
-        checked_size(header.layer_size.0.max(1), header.layer_size.1.max(1))?;
+        if matches!(header.compression, Compression::HTJ2K32 | Compression::HTJ2K256) {
+            return Err(Problem::ExrCodec("HTJ2K"));
+        }
+        if header.deep {
+            return Err(Problem::Unsupported("is a deep EXR; flatten it, or render a flat one".into()));
+        }
+        stored += checked_size(header.layer_size.0.max(1), header.layer_size.1.max(1))?.area()
+            * header.channels.bytes_per_pixel;
     }
     let groups = groups(&meta);
     let group = choose(&groups, layer)?;
     let display = meta.headers[group.part].shared_attributes.display_window;
     let size = checked_size(display.size.0, display.size.1)?;
+    room_for(size, size_of::<Vec4>() + stored / size.area())?;
 
     file.rewind()?;
     // Frames are read in parallel already.
@@ -130,7 +143,23 @@ pub fn read(path: &Path, layer: &Layer) -> Result<Image, Problem> {
         }
         row.iter_mut().for_each(|pixel| *pixel = finite(*pixel));
     }
-    Ok(picture.into())
+    Ok(Decoded { profile: declared(&meta.headers[group.part]), ..Image::from(picture).into() })
+}
+
+/// The colour space, by its primaries or else by its name.
+fn declared(header: &Header) -> Option<moxcms::ColorProfile> {
+    let primaries = header
+        .shared_attributes
+        .chromaticities
+        .map(|all| [all.red, all.green, all.blue, all.white].map(|at| (at.0, at.1)));
+    let named = |key: &str| {
+        let mut attributes = header.own_attributes.other.iter().chain(&header.shared_attributes.other);
+        match attributes.find(|(name, _)| name.to_string() == key)? {
+            (_, AttributeValue::Text(name)) => profile::of_name(&name.to_string()),
+            _ => None,
+        }
+    };
+    primaries.map(profile::of_primaries).or_else(|| ["colorInteropID", "oiio:ColorSpace"].into_iter().find_map(named))
 }
 
 fn copy_as_floats(samples: &FlatSamples, start: usize, out: &mut [f32]) -> Result<(), Problem> {

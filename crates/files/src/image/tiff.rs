@@ -10,11 +10,13 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::plain::{finite, is_sideways};
-use crate::error::{Problem, checked_size};
+use super::{Decoded, profile};
+use crate::error::{Problem, checked_size, room_for};
 
+const ASSOCIATED_ALPHA: u16 = 1;
 const UNASSOCIATED_ALPHA: u16 = 2;
 
-pub fn read(path: &Path) -> Result<Image, Problem> {
+pub fn read(path: &Path) -> Result<Decoded, Problem> {
     let unsupported = || {
         Problem::Unsupported(
             "is a kind of TIFF that cannot be read; save it as grey or RGB, in 8, 16 or 32 bits".into(),
@@ -25,7 +27,7 @@ pub fn read(path: &Path) -> Result<Image, Problem> {
     (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (usize::MAX, u32::MAX as usize);
     let mut decoder = Decoder::new(BufReader::new(File::open(path)?)).map_err(Problem::damaged)?.with_limits(limits);
     let (width, height) = decoder.dimensions().map_err(Problem::damaged)?;
-    let size = checked_size(width, height)?;
+    let size = room_for(checked_size(width, height)?, 16)?;
     let channels = match decoder.colortype() {
         Ok(ColorType::Gray(8..)) => 1,
         Ok(ColorType::GrayA(8..) | ColorType::Multiband { num_samples: 2, bit_depth: 8.. }) => 2,
@@ -38,7 +40,13 @@ pub fn read(path: &Path) -> Result<Image, Problem> {
     let orientation = decoder.find_tag_unsigned(Tag::Orientation).map_err(Problem::damaged)?.unwrap_or(1);
     let layout = Layout { size, channels, is_planar, orientation };
     let extra = decoder.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples).map_err(Problem::damaged)?;
-    let alpha = if extra == Some(vec![UNASSOCIATED_ALPHA]) { Alpha::Straight } else { Alpha::Premultiplied };
+    let declared = match extra.as_deref() {
+        Some([ASSOCIATED_ALPHA]) => Some(Alpha::Premultiplied),
+        Some([UNASSOCIATED_ALPHA]) => Some(Alpha::Straight),
+        _ => None,
+    };
+    let profile = decoder.get_tag_u8_vec(Tag::IccProfile).ok().and_then(|bytes| profile::of_icc(&bytes));
+    let alpha = declared.unwrap_or(Alpha::Premultiplied);
     let floats = |raster: Raster<[f32; 4]>| Image { alpha, ..raster.map(|pixel| finite(Vec4::from(pixel))).into() };
     match values {
         DecodingResult::U8(values) => layout.pixels(&values, u8::MAX).map(Image::srgb),
@@ -49,6 +57,7 @@ pub fn read(path: &Path) -> Result<Image, Problem> {
         DecodingResult::F32(values) => layout.pixels(&values, 1.0).map(floats),
         _ => None,
     }
+    .map(|image| Decoded { image, alpha: declared, profile })
     .ok_or_else(unsupported)
 }
 

@@ -32,6 +32,7 @@ impl Convention {
     pub fn apply(self, image: Image) -> Image {
         match self {
             Self::Straight => Image { alpha: Alpha::Straight, ..image },
+            _ if is_blank(&image) => Image { alpha: Alpha::Straight, ..image },
             Self::Premultiplied => Image { alpha: Alpha::Premultiplied, ..image },
             Self::PremultipliedAfterCurve => {
                 // Colour beyond alpha is a flame, which such a compositor adds to the picture.
@@ -54,6 +55,18 @@ impl Convention {
             Self::Premultiplied => encode_srgb(decode_srgb(value) / alpha),
             Self::PremultipliedAfterCurve => value / alpha,
         }
+    }
+}
+
+/// Whether an integer frame is one colour and wholly transparent. Editors fill an empty frame with white, which is no light.
+pub fn is_blank(frame: &Image) -> bool {
+    fn is_flat<T: Copy + Default + PartialEq>(pixels: &[[T; 4]]) -> bool {
+        pixels[0][3] == T::default() && pixels.iter().all(|pixel| *pixel == pixels[0])
+    }
+    match &frame.samples {
+        Samples::Bytes(raster) => is_flat(raster.pixels()),
+        Samples::Words(raster) => is_flat(raster.pixels()),
+        _ => false,
     }
 }
 
@@ -98,19 +111,26 @@ pub struct Clues {
 impl Clues {
     pub fn add(&mut self, frame: Image) {
         self.visible.resize(256, [0; 256]);
+        if is_blank(&frame) {
+            return;
+        }
         let (size, frame) = (frame.size(), Image::data(frame.samples));
         let mut stored = vec![Vec4::ZERO; size.width];
         // Rows are enough, and on large frames some of them.
         for y in (0..size.height).step_by(size.height.div_ceil(256)) {
             frame.read_row(y, &mut stored);
-            let row: Vec<(f32, f32)> = stored.iter().map(|pixel| (pixel.with_w(0.0).max_element(), pixel.w)).collect();
+            // Alpha in whole bytes, so that 16 bits show the same clues as 8.
+            let row: Vec<(f32, f32)> = stored
+                .iter()
+                .map(|pixel| (pixel.with_w(0.0).max_element(), (pixel.w * 255.0).round() * STEP))
+                .collect();
             for (x, &(brightness, alpha)) in row.iter().enumerate() {
                 let before = row[x.saturating_sub(1)];
                 self.edges[0].add((alpha - before.1) * (brightness - before.0));
                 self.edges[1].add((alpha - before.1).powi(2));
                 if alpha > 0.0 {
-                    self.visible[(alpha * 255.0).ceil() as usize & 255][(brightness * 255.0).round() as usize & 255] +=
-                        1;
+                    self.visible[(alpha * 255.0).round() as usize & 255]
+                        [(brightness * 255.0).round() as usize & 255] += 1;
                     continue;
                 }
                 let beside = [row[x.saturating_sub(1)], row[(x + 1).min(size.width - 1)]];
@@ -142,17 +162,40 @@ impl Clues {
             None if self.count(1..=25) < 200.max(50 * self.bright_hidden) => return Convention::Straight,
             None => &CONVENTIONS,
         };
-        // Under the right convention, faint pixels have about the colour of denser ones.
-        let drift = |convention: Convention| {
-            let [faint, dense] =
-                [1..=25, 26..=255].map(|alphas| self.mean(alphas, |v, alpha| convention.straight(v, alpha)).get());
-            (faint - dense).abs() + if convention == Convention::Straight { 0.0 } else { 0.02 }
+        // Under the right convention, faint pixels have about the colour of denser ones. In mist, all are faint.
+        let middle = (1..25)
+            .find(|&alpha| 2 * self.count(1..=alpha) >= self.count(1..=255))
+            .filter(|_| 4 * self.count(26..=255) < self.count(1..=25));
+        let brightness = |convention: Convention| {
+            let split = middle.unwrap_or(25);
+            // Mist has so few steps that rounding would decide, if the lowest counted.
+            let lowest = middle.map_or(1, |middle| (middle / 3).max(1));
+            [lowest..=split, split + 1..=255]
+                .map(|alphas| self.mean(alphas, |v, alpha| convention.straight(v, alpha)).get())
         };
         let fits = |&convention: &Convention| {
             self.overflow(convention, 1..=25).max(self.overflow(convention, 26..=254)) < 0.03
         };
         let possible = candidates.iter().copied().filter(fits);
-        possible.min_by(|a, b| drift(*a).total_cmp(&drift(*b))).unwrap_or(candidates[0])
+        // A curve that darkens the whole effect would shrink the drift with it, so the two are compared by its share.
+        let share = |convention: Convention| {
+            let [faint, dense] = brightness(convention);
+            // Near black the sRGB curve is straight, and both fit. Whatever premultiplies so few bits is a compositor.
+            (faint - dense).abs() / (faint + dense + 0.05)
+                + if convention == Convention::Premultiplied { 0.02 } else { 0.0 }
+        };
+        let multiplied = possible
+            .filter(|&convention| convention != Convention::Straight)
+            .min_by(|a, b| share(*a).total_cmp(&share(*b)));
+        let drift = |convention: Convention| {
+            brightness(convention).into_iter().reduce(|faint, dense| (faint - dense).abs()).unwrap_or(0.0)
+        };
+        match (candidates[0], multiplied) {
+            (Convention::Straight, Some(other)) if drift(Convention::Straight) <= drift(other) + 0.02 => {
+                Convention::Straight
+            }
+            (first, best) => best.unwrap_or(first),
+        }
     }
 
     /// Whether hidden colour is a flame, and not padding or what a straight export left behind. Those fill the
@@ -165,7 +208,7 @@ impl Clues {
             _ => self.beside_visible.get() < 0.8 && self.overflow(Convention::Premultiplied, 1..=12) < 0.6,
         };
         match self.count(1..=255) {
-            0 => self.hidden.count > 0,
+            0 => self.hidden.count > 0 && self.along_border.get() < 0.5,
             _ => self.hidden_matters() && (stands_apart || (self.has_halo() && follows_alpha)),
         }
     }

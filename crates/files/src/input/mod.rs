@@ -2,89 +2,198 @@
 //! animation. `PATH:LAYER` picks a layer of EXR files.
 
 mod alpha;
+mod companions;
 mod locate;
 mod params;
 mod pattern;
+mod repeats;
 mod sequence;
 mod sheet;
 
 use std::path::{Path, PathBuf};
 
-use emberkit_core::flipbook::{Grid, PassName};
-use emberkit_core::{Alpha, FrameSource, Image, MAX_FRAMES, Size, SourceError, Transfer};
+use emberkit_core::flipbook::{DEFAULT_RATE, Grid};
+use emberkit_core::{Alpha, FrameSource, Image, MAX_FRAMES, Size, SourceError};
 use rayon::prelude::*;
 
 pub use self::alpha::AlphaGuess;
 use self::alpha::Convention;
 pub use self::locate::Widen;
 use self::locate::{Found, locate, locate_pictures, split_layer};
-pub use self::params::{FrameRange, InputParams};
+pub use self::params::{CellOrder, FrameRange, InputParams};
 pub use self::pattern::{is_pattern, one_name};
-use crate::error::{FileError, Problem};
-use crate::image::{self, Layer};
+pub use self::sheet::Arrangement;
+use crate::error::{FileError, Problem, about, room_for};
+use crate::flipbook::baked_in;
+use crate::image::{self, Decoded, Layer, Wanted};
+use crate::paths::{asset_name, folder_of};
 
 /// An opened input. Frames of a sequence stay on disk until they are asked for.
 pub struct Input {
-    /// What to call the effect, such as `smoke` for `smoke_0001.png`.
+    /// What to call the effect, such as `smoke` for `smoke_0001.png` or for `smoke/0001.png`.
     pub name: String,
     /// Every file that belongs to it.
     pub files: Vec<PathBuf>,
     /// Its frames per second, if it says.
     pub rate: Option<f64>,
+    /// How many files there are to one frame of the scene that it was rendered from.
+    pub subframes: usize,
     /// What was guessed about its alpha, if that was in any doubt.
     pub alpha_guess: Option<AlphaGuess>,
     /// Whether its values can exceed 1.
     pub is_float: bool,
-    convention: Convention,
+    /// How its cells lie, if it is a sheet.
+    pub arrangement: Option<Arrangement>,
+    /// None for a companion, whose four channels are kept apart.
+    convention: Option<Convention>,
+    /// What its files declare of their alpha.
+    declared: Option<Alpha>,
+    repeats: Option<Repeats>,
     path: PathBuf,
     range: Option<FrameRange>,
     size: Size,
-    /// Whether values are data, with no curve whatever the format.
-    is_data: bool,
+    wanted: Wanted,
     frames: Frames,
+    /// The file, picture or cell of each frame.
+    order: Vec<usize>,
 }
 
 enum Frames {
-    Files { paths: Vec<PathBuf>, layer: Layer },
-    Animation { pictures: Vec<Image>, ticks: Vec<usize> },
-    Sheet { sheet: Image, grid: Grid, cells: Vec<usize> },
+    Files(Vec<PathBuf>),
+    Pictures(Vec<Image>),
+    Sheet { sheet: Image, grid: Grid },
+}
+
+/// What is left of an input once its regular repeats are dropped.
+struct Repeats {
+    kept: Vec<usize>,
+    among: usize,
 }
 
 impl Input {
-    /// Opens the frames of an effect.
+    /// Opens the frames of an effect. Frames that regularly repeat are dropped.
     pub fn open(input: &Path, params: &InputParams) -> Result<Self, FileError> {
-        Self::open_with(input, params, |path, layer| locate(path, layer, params.sheet, None))
+        let mut input = Self::open_with(input, params, |path, wanted| locate(path, wanted, params.sheet, None))?;
+        let kept =
+            (!params.keep_repeats).then(|| repeats::without_repeats(input.count(), |index| input.picture(index)));
+        if let Some(kept) = kept.transpose()?.flatten() {
+            let (among, order) = (input.count(), kept.iter().map(|&kept| input.order[kept]).collect());
+            (input.order, input.repeats) = (order, Some(Repeats { kept, among }));
+        }
+        Ok(input)
     }
 
-    /// Like [`Self::open`], but one picture will do.
+    /// Like [`Self::open`], but one picture will do, and every frame is kept.
     pub fn open_pictures(input: &Path, params: &InputParams, widen: Widen) -> Result<Self, FileError> {
         let widen = if params.range.is_some() { Widen::Always } else { widen };
-        Self::open_with(input, params, |path, layer| locate_pictures(path, layer, params.sheet, widen))
+        Self::open_with(input, params, |path, wanted| locate_pictures(path, wanted, params.sheet, widen))
     }
 
     fn open_with(
         input: &Path,
         params: &InputParams,
-        locate: impl Fn(&Path, &Layer) -> Result<Found, FileError>,
+        locate: impl Fn(&Path, &Wanted) -> Result<Found, FileError>,
     ) -> Result<Self, FileError> {
         let (path, layer) = split_layer(input);
-        let layer = layer.map_or(Layer::Beauty, |name| Layer::Named(name.into()));
-        let mut input = Self::new(path, locate(path, &layer)?, layer, params.range)?;
+        let wanted = Wanted { layer: layer.map_or(Layer::Beauty, |name| Layer::Named(name.into())), is_data: false };
+        let mut input = Self::new(path, locate(path, &wanted)?, wanted, params, None)?;
         let first = input.stored(0)?;
-        input.is_float = first.is_float();
+        input.is_float = first.image.is_float();
         // Until the convention is known, any colour counts as content.
         input.drop_empty_cells()?;
-        input.convention = match params.input_alpha.or(first.is_float().then_some(first.alpha)) {
+        let convention = match params.input_alpha.or(input.declared).or(first.alpha) {
             Some(Alpha::Straight) => Convention::Straight,
-            _ if first.is_float() => Convention::Premultiplied,
+            _ if input.is_float => Convention::Premultiplied,
             // One picture gives too few clues to overrule its format.
             None if input.count() == 1 => Convention::Straight,
-            stated => input.judge_alpha(first, stated)?,
+            stated => input.judge_alpha(first.image, stated)?,
         };
-        if let Frames::Sheet { sheet, .. } = &mut input.frames {
-            *sheet = input.convention.apply(std::mem::replace(sheet, sheet.crop(0, 0, Size::new(1, 1))));
-        }
+        input.convention = Some(convention);
         input.drop_empty_cells().map(|()| input)
+    }
+
+    fn new(
+        path: &Path,
+        found: Found,
+        wanted: Wanted,
+        params: &InputParams,
+        like: Option<Arrangement>,
+    ) -> Result<Self, FileError> {
+        let chosen = |all: Vec<usize>| match FrameRange::within(params.range, 1, all.len() as i64) {
+            Some(range) => Ok(all[*range.start() as usize - 1..*range.end() as usize].to_vec()),
+            None => Err(Problem::BadRange { first: 1, last: all.len() as i64 }.at(path)),
+        };
+        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let (mut rate, mut subframes, mut declared, mut arrangement) = (None, 1, None, None);
+        let (name, files, size, order, frames): (String, Vec<PathBuf>, _, _, _) = match found {
+            Found::Sequence(sequence) => {
+                let paths = sequence.frames(params.range)?;
+                subframes = sequence.subframes as usize;
+                let (size, order) = (image::verify(&paths[0], &wanted.layer)?, (0..paths.len()).collect());
+                (sequence.prefix().into(), sequence.paths().cloned().collect(), size, order, Frames::Files(paths))
+            }
+            Found::Animation(file, animation) => {
+                rate = animation.rate;
+                (
+                    stem(&file),
+                    vec![file],
+                    animation.pictures[0].size(),
+                    chosen(animation.ticks)?,
+                    Frames::Pictures(animation.pictures),
+                )
+            }
+            Found::Still(file, Decoded { image, alpha, .. }) => {
+                declared = alpha;
+                (stem(&file), vec![file], image.size(), chosen(vec![0])?, Frames::Pictures(vec![image]))
+            }
+            Found::Sheet(file, Decoded { image, alpha, .. }, grid) => {
+                if grid.cell_size(image.size()).area() == 0 || grid.cells() < 2 {
+                    return Err(Problem::GridTooFine { size: image.size(), grid }.at(&file));
+                }
+                if grid.cells() > MAX_FRAMES {
+                    return Err(Problem::TooManyFrames.at(path));
+                }
+                let baked = baked_in(folder_of(&file)).filter(|manifest| file.ends_with(&manifest.color));
+                declared = baked.map(|manifest| manifest.alpha).or(alpha);
+                let found = like
+                    .filter(|like| like.grid == grid)
+                    .map_or_else(|| about(&file, || Arrangement::of(&image, grid, params)), Ok)?;
+                let sheet = about(&file, || arrangement.insert(found).closed_up(image))?;
+                let name = sheet::grid_in_name(&file)
+                    .filter(|named| named.as_grid().is_some())
+                    .map_or(stem(&file), |named| named.rest);
+                (
+                    name,
+                    vec![file],
+                    grid.covering_cell_size(sheet.size()),
+                    chosen(found.path())?,
+                    Frames::Sheet { sheet, grid },
+                )
+            }
+        };
+        if order.len() > MAX_FRAMES {
+            return Err(Problem::TooManyFrames.at(path));
+        }
+        // Whatever is done with a frame starts by turning it into floats.
+        about(&files[0], || room_for(size, 20))?;
+        Ok(Self {
+            name: asset_name(&name, &files[0]),
+            files,
+            rate,
+            subframes,
+            alpha_guess: None,
+            is_float: false,
+            arrangement,
+            convention: Some(Convention::Premultiplied),
+            declared,
+            repeats: None,
+            path: path.into(),
+            range: params.range,
+            size,
+            wanted,
+            frames,
+            order,
+        })
     }
 
     fn judge_alpha(&mut self, first: Image, stated: Option<Alpha>) -> Result<Convention, FileError> {
@@ -95,8 +204,8 @@ impl Input {
         let mut clues = alpha::Clues::default();
         clues.add(first);
         for pair in others.chunks(2) {
-            let frames: Vec<Result<Image, _>> = pair.par_iter().map(|&index| self.stored(index)).collect();
-            frames.into_iter().try_for_each(|frame| frame.map(|frame| clues.add(frame)))?;
+            let frames: Vec<Result<Decoded, _>> = pair.par_iter().map(|&index| self.stored(index)).collect();
+            frames.into_iter().try_for_each(|frame| frame.map(|frame| clues.add(frame.image)))?;
         }
         let convention = clues.convention(stated);
         self.alpha_guess = match convention {
@@ -110,11 +219,11 @@ impl Input {
     /// Drops the cells at a sheet's end that show nothing, unless the user chose a range.
     fn drop_empty_cells(&mut self) -> Result<(), FileError> {
         let alpha = self.stored_alpha();
-        if let (Frames::Sheet { sheet, grid, cells }, None) = (&mut self.frames, self.range) {
+        if let (Frames::Sheet { sheet, grid }, None) = (&mut self.frames, self.range) {
             sheet.alpha = alpha;
-            match sheet::used_cells(sheet, *grid) {
+            match sheet::used_cells(sheet, *grid, &self.order) {
                 0 => return Err(Problem::EmptySheet.at(&self.path)),
-                used => cells.truncate(used.max(2)),
+                used => self.order.truncate(used.max(2)),
             }
         }
         Ok(())
@@ -122,136 +231,52 @@ impl Input {
 
     /// How its files store alpha.
     pub fn stored_alpha(&self) -> Alpha {
-        if self.convention == Convention::Straight { Alpha::Straight } else { Alpha::Premultiplied }
+        if self.convention == Some(Convention::Straight) { Alpha::Straight } else { Alpha::Premultiplied }
     }
 
-    /// Opens a renderer's velocity pass for these frames. `input` may also be just the name of one of their layers.
-    pub fn open_velocity(&self, input: &Path) -> Result<Self, FileError> {
-        self.open_companion(input, ["velocity", "vector", "motion", "forward", "speed"].map(String::from).into(), true)
-    }
-
-    /// Opens an extra pass for these frames. `input` may also be just the name of one of their layers.
-    pub fn open_pass(&self, name: &PassName, input: &Path) -> Result<Self, FileError> {
-        self.open_companion(input, vec![name.to_string()], !name.is_color())
-    }
-
-    /// Opens data such as depth for these pictures: one for each, or one for all. Of EXR layers it takes the first whose name
-    /// has one of `words`, and `input` may also be just a layer's name.
-    pub fn open_guide(&self, input: &Path, words: &[&str]) -> Result<Self, FileError> {
-        let (path, layer) = self.companion_path(input, words.iter().map(ToString::to_string).collect());
-        let open = |widen, range| {
-            let guide = Self::new(path, locate_pictures(path, &layer, None, widen)?, layer.clone(), range)?;
-            match guide.count() {
-                found if found == 1 || found == self.count() => Ok(Self { is_data: true, ..guide }),
-                found => Err(Problem::OtherCount { found, expected: self.count() }.at(path)),
-            }
-        };
-        let is_still = self.count() == 1;
-        match open(if is_still { Widen::Never } else { Widen::Always }, self.range) {
-            Err(_) if !is_still && path.is_file() => open(Widen::Never, None),
-            guide => guide,
-        }
+    /// How many frames it had before its regular repeats were dropped.
+    pub fn count_with_repeats(&self) -> usize {
+        self.repeats.as_ref().map_or(self.count(), |repeats| repeats.among)
     }
 
     /// The name of frame `index`'s file without its extension, if each frame has a file.
     pub fn stem(&self, index: usize) -> Option<String> {
-        let Frames::Files { paths, .. } = &self.frames else { return None };
-        Some(paths[index].file_stem()?.to_string_lossy().into())
-    }
-
-    fn companion_path<'a>(&'a self, input: &'a Path, words: Vec<String>) -> (&'a Path, Layer) {
-        let (path, layer) = match split_layer(input) {
-            (_, None) if !input.exists() && !is_pattern(input) && image::extension(&self.files[0]) == "exr" => {
-                (self.path.as_path(), input.to_str())
-            }
-            parts => parts,
-        };
-        (path, layer.map_or(Layer::Like(words), |name| Layer::Named(name.into())))
-    }
-
-    fn open_companion(&self, input: &Path, words: Vec<String>, is_data: bool) -> Result<Self, FileError> {
-        let (path, layer) = self.companion_path(input, words);
-        let mut companion = Self::new(path, locate(path, &layer, None, self.grid())?, layer, self.range)?;
-        companion.is_data = is_data;
-        if let Frames::Sheet { sheet, cells, .. } = &mut companion.frames {
-            sheet.alpha = Alpha::Premultiplied;
-            sheet.transfer = if is_data { Transfer::Linear } else { sheet.transfer };
-            cells.truncate(self.count());
-        }
-        Ok(companion)
-    }
-
-    fn new(path: &Path, found: Found, layer: Layer, range: Option<FrameRange>) -> Result<Self, FileError> {
-        let chosen = |count: usize| match FrameRange::within(range, 1, count as i64) {
-            Some(range) => Ok(*range.start() as usize - 1..*range.end() as usize),
-            None => Err(Problem::BadRange { first: 1, last: count as i64 }.at(path)),
-        };
-        let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let (name, files, size, rate, frames) = match found {
-            Found::Sequence(sequence) => {
-                let paths = sequence.frames(range)?;
-                let size = image::verify(&paths[0], &layer)?;
-                (
-                    sequence.prefix().into(),
-                    sequence.paths().cloned().collect(),
-                    size,
-                    None,
-                    Frames::Files { paths, layer },
-                )
-            }
-            Found::Animation(file, image::Animation { pictures, ticks, rate }) => {
-                let (size, ticks) = (pictures[0].size(), ticks[chosen(ticks.len())?].to_vec());
-                (stem(&file), vec![file], size, rate, Frames::Animation { pictures, ticks })
-            }
-            Found::Sheet(file, sheet, grid) => {
-                if grid.cell_size(sheet.size()).area() == 0 || grid.cells() < 2 {
-                    return Err(Problem::GridTooFine { size: sheet.size(), grid }.at(&file));
-                }
-                let name = sheet::grid_in_name(&file).map_or(stem(&file), |(_, rest)| rest);
-                let (size, cells) =
-                    (grid.covering_cell_size(sheet.size()), chosen(grid.cells())?.take(MAX_FRAMES + 1).collect());
-                (name, vec![file], size, None, Frames::Sheet { sheet, grid, cells })
-            }
-        };
-        let name = Some(name.trim_matches(['_', '-', ' ', '.', '(', '[', '#']))
-            .filter(|name| !name.is_empty())
-            .unwrap_or("flipbook")
-            .into();
-        let convention = Convention::Premultiplied;
-        let input = Self {
-            name,
-            files,
-            rate,
-            alpha_guess: None,
-            is_float: false,
-            convention,
-            path: path.into(),
-            range,
-            size,
-            is_data: false,
-            frames,
-        };
-        if input.count() > MAX_FRAMES { Err(Problem::TooManyFrames.at(path)) } else { Ok(input) }
+        let Frames::Files(paths) = &self.frames else { return None };
+        Some(paths[self.order[index]].file_stem()?.to_string_lossy().into())
     }
 
     /// The grid, if the input is a sheet.
     pub fn grid(&self) -> Option<Grid> {
-        if let Frames::Sheet { grid, .. } = self.frames { Some(grid) } else { None }
+        self.arrangement.map(|arrangement| arrangement.grid)
     }
 
     /// Frame `index` as its file stores it; of a sheet, the nearest whole pixels.
-    fn stored(&self, index: usize) -> Result<Image, FileError> {
+    fn stored(&self, index: usize) -> Result<Decoded, FileError> {
+        let at = self.order[index];
         match &self.frames {
-            Frames::Files { paths, layer } => {
-                let frame = image::read(&paths[index], layer)?;
-                self.check_size(&paths[index], frame.size()).map(|()| frame)
+            Frames::Files(paths) => {
+                let frame = image::read_wanted(&paths[at], &self.wanted)?;
+                self.check_size(&paths[at], frame.image.size()).map(|()| frame)
             }
-            Frames::Animation { pictures, ticks } => Ok(pictures[ticks[index]].clone()),
-            Frames::Sheet { sheet, grid, cells } => {
-                let place = grid.cell_pixels(sheet.size(), cells[index]);
-                Ok(sheet.crop(place.left, place.top, place.size))
+            Frames::Pictures(pictures) => Ok(pictures[at].clone().into()),
+            Frames::Sheet { sheet, grid } => {
+                let place = grid.cell_pixels(sheet.size(), at);
+                Ok(sheet.crop(place.left, place.top, place.size).into())
             }
         }
+    }
+
+    fn picture(&self, index: usize) -> Result<Image, FileError> {
+        let stored = self.stored(index)?.image;
+        let frame = match self.convention {
+            _ if self.wanted.is_data => Image::data(stored.samples),
+            Some(convention) => convention.apply(stored),
+            None => Image { alpha: Alpha::Premultiplied, ..stored },
+        };
+        Ok(match &self.frames {
+            Frames::Sheet { sheet, grid } => sheet::aligned(frame, sheet.size(), *grid, self.order[index]),
+            _ => frame,
+        })
     }
 
     fn check_size(&self, path: &Path, found: Size) -> Result<(), FileError> {
@@ -261,11 +286,7 @@ impl Input {
 
 impl FrameSource for Input {
     fn count(&self) -> usize {
-        match &self.frames {
-            Frames::Files { paths, .. } => paths.len(),
-            Frames::Animation { ticks, .. } => ticks.len(),
-            Frames::Sheet { cells, .. } => cells.len(),
-        }
+        self.order.len()
     }
 
     fn size(&self) -> Size {
@@ -273,16 +294,22 @@ impl FrameSource for Input {
     }
 
     fn frame(&self, index: usize) -> Result<Image, SourceError> {
-        Ok(match &self.frames {
-            Frames::Sheet { sheet, grid, cells } => sheet::cell(sheet, *grid, cells[index]),
-            _ if self.is_data => Image::data(self.stored(index)?.samples),
-            _ => self.convention.apply(self.stored(index)?),
-        })
+        Ok(self.picture(index)?)
+    }
+
+    fn rate(&self, stated: Option<f64>) -> f64 {
+        let of_scene = stated.or(self.rate.map(|rate| rate.clamp(0.01, 10_000.0))).unwrap_or(DEFAULT_RATE);
+        of_scene * self.subframes as f64 * (self.count() as f64 / self.count_with_repeats() as f64)
+    }
+
+    fn is_sheet(&self) -> bool {
+        self.arrangement.is_some()
     }
 
     fn verify(&self, index: usize) -> Result<(), SourceError> {
-        if let Frames::Files { paths, layer } = &self.frames {
-            self.check_size(&paths[index], image::verify(&paths[index], layer)?)?;
+        if let Frames::Files(paths) = &self.frames {
+            let path = &paths[self.order[index]];
+            self.check_size(path, image::verify(path, &self.wanted.layer)?)?;
         }
         Ok(())
     }

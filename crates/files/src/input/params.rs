@@ -2,24 +2,48 @@
 
 use std::ops::RangeInclusive;
 
-use emberkit_core::Alpha;
 use emberkit_core::flipbook::Grid;
 use emberkit_core::params::Value;
+use emberkit_core::{Alpha, MAX_SIDE};
+
+emberkit_core::choice! {
+    /// The path through a sheet's cells.
+    pub enum CellOrder {
+        /// Left to right, then top to bottom.
+        Rows = "rows",
+        /// Left to right, then bottom to top.
+        RowsUp = "rows-up",
+        /// Top to bottom, then left to right.
+        Columns = "columns",
+        /// Bottom to top, then left to right.
+        ColumnsUp = "columns-up",
+        /// Row by row from the top, with every second one from right to left.
+        Snake = "snake",
+    }
+}
 
 emberkit_core::params! {
     /// How to read an input, where it does not say so itself.
     pub struct InputParams {
         /// The input is a sheet with these columns and rows. By default they come from a name such as smoke_8x8.png.
         pub sheet: Option<Grid> = None;
+        /// How a sheet's cells follow each other. By default the order in which they join up, and else in rows.
+        pub cell_order: Option<CellOrder> = None;
+        /// Pixels between a sheet's cells. By default it is told from the picture.
+        pub spacing: Option<usize> = None, 0..=MAX_SIDE;
+        /// Pixels around all of a sheet's cells.
+        pub margin: Option<usize> = None, 0..=MAX_SIDE;
+        /// Keep frames that regularly repeat the one before, for an effect that is meant to move on twos.
+        pub keep_repeats: bool = false;
         /// The first and last frame to use, as numbered in the file names. Sheets and animations count from 1.
         pub range: Option<FrameRange> = None;
-        /// How the source stores alpha. By default floats are premultiplied, and other images are judged by their edges.
+        /// How the source stores alpha. By default as its files declare; else floats are premultiplied, and the rest is judged by its edges.
         pub input_alpha: Option<Alpha> = None;
     }
 }
 
 /// Frame numbers from `first` to `last`, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct FrameRange {
     /// The first frame's number.
     pub first: i64,

@@ -14,6 +14,12 @@ use crate::image::{extension, is_frame};
 static NUMBER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("[._](-[0-9]{1,18})|([0-9]{1,18})").expect("a valid pattern"));
 
+/// A frame number that may have a fraction, as in `smoke.0012.2500` or Houdini's `smoke.12.25`.
+static DECIMAL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(.*?)([0-9]{1,9})(\.[0-9]{1,9})?([^0-9]*)$").expect("a valid pattern"));
+/// More steps to a frame than this are a second number, such as a version's frames.
+const MOST_SUBFRAMES: f64 = 64.0;
+
 /// A file name with one of its numbers taken as the frame number.
 #[derive(Clone)]
 struct Frame {
@@ -25,7 +31,11 @@ struct Frame {
 }
 
 /// Files whose names differ only in one number, in order. There are at least two.
-pub struct Sequence(Vec<Frame>);
+pub struct Sequence {
+    frames: Vec<Frame>,
+    /// How many files there are to a frame. Each file's number counts these.
+    pub subframes: i64,
+}
 
 /// The images in `folder`, without hidden files.
 pub fn images_in(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
@@ -50,9 +60,14 @@ fn readings(path: &Path) -> Vec<Frame> {
 
 /// The sequences among `images`. Files that belong to none are left out.
 pub fn sequences(images: &[PathBuf]) -> Vec<Sequence> {
+    let fractional = with_subframes(images);
+    let taken: BTreeSet<&PathBuf> = fractional.iter().flat_map(Sequence::paths).collect();
     let mut families: BTreeMap<_, Vec<Vec<Frame>>> = BTreeMap::new();
-    for (path, readings) in
-        images.iter().map(|path| (path, readings(path))).filter(|(_, readings)| !readings.is_empty())
+    for (path, readings) in images
+        .iter()
+        .filter(|path| !taken.contains(path))
+        .map(|path| (path, readings(path)))
+        .filter(|(_, readings)| !readings.is_empty())
     {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let words: Vec<String> = NUMBER.split(&stem).map(|word| word.trim_end_matches(['.', '_']).into()).collect();
@@ -68,44 +83,97 @@ pub fn sequences(images: &[PathBuf]) -> Vec<Sequence> {
             sequences.entry((frame.before.to_lowercase(), frame.after.to_lowercase())).or_default().push(frame);
         }
     }
-    let in_order = |mut frames: Vec<Frame>| {
-        frames.sort_by_key(|frame| frame.number);
-        Sequence(frames)
+    sequences
+        .into_values()
+        .filter(|frames| frames.len() > 1)
+        .map(|frames| Sequence::new(frames, 1))
+        .chain(fractional)
+        .collect()
+}
+
+/// The sequences whose numbers have fractions that divide each frame evenly.
+fn with_subframes(images: &[PathBuf]) -> Vec<Sequence> {
+    let mut families: BTreeMap<_, Vec<(f64, Frame)>> = BTreeMap::new();
+    for path in images {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let Some(parts) = DECIMAL.captures(&stem) else { continue };
+        let time =
+            format!("{}{}", &parts[2], parts.get(3).map_or("", |fraction| fraction.as_str())).parse().unwrap_or(0.0);
+        let (before, after) = (parts[1].to_owned(), format!("{}.{}", &parts[4], extension(path)));
+        let frame = Frame {
+            path: path.clone(),
+            before: before.clone(),
+            number: 0,
+            digits: parts[2].len(),
+            after: after.clone(),
+        };
+        families.entry((before, after)).or_default().push((time, frame));
+    }
+    let sequence = |mut family: Vec<(f64, Frame)>| {
+        family.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (first, last) = (family[0].0, family[family.len() - 1].0);
+        let steps = (1.0 / family.windows(2).map(|pair| pair[1].0 - pair[0].0).reduce(f64::min)?).round();
+        let is_even = family.iter().all(|(time, _)| (time * steps - (time * steps).round()).abs() < 0.1);
+        let is_full = family.len() as f64 > 0.8 * (last - first) * steps && last.floor() > first.floor();
+        let numbered = family.into_iter().map(|(time, frame)| Frame { number: (time * steps).round() as i64, ..frame });
+        ((2.0..=MOST_SUBFRAMES).contains(&steps) && is_even && is_full)
+            .then(|| Sequence::new(numbered.collect(), steps as i64))
     };
-    sequences.into_values().filter(|frames| frames.len() > 1).map(in_order).collect()
+    families.into_values().filter_map(sequence).collect()
 }
 
 impl Sequence {
+    fn new(mut frames: Vec<Frame>, subframes: i64) -> Self {
+        frames.sort_by_key(|frame| frame.number);
+        Self { frames, subframes }
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.iter().map(|frame| &frame.path)
+        self.frames.iter().map(|frame| &frame.path)
     }
 
     /// What comes before the number, such as `smoke_`.
     pub fn prefix(&self) -> &str {
-        &self.0[0].before
+        &self.frames[0].before
     }
 
     /// The sequence as a user would recognise it.
     pub fn describe(&self) -> String {
         let name = |frame: &Frame| frame.path.file_name().unwrap_or_default().display().to_string();
-        format!("{} to {}", name(&self.0[0]), name(&self.0[self.0.len() - 1]))
+        format!("{} to {}", name(&self.frames[0]), name(&self.frames[self.frames.len() - 1]))
     }
 
     /// The files within `range`, which must be evenly numbered.
     pub fn frames(&self, range: Option<FrameRange>) -> Result<Vec<PathBuf>, FileError> {
-        let (first, last) = (&self.0[0], &self.0[self.0.len() - 1]);
-        let bad_range = || Problem::BadRange { first: first.number, last: last.number }.at(&first.path);
+        let (first, last) = (&self.frames[0], &self.frames[self.frames.len() - 1]);
+        let steps = self.subframes;
+        let bad_range = || {
+            Problem::BadRange { first: (first.number + steps - 1) / steps, last: last.number / steps }.at(&first.path)
+        };
+        let range = range.map(|range| FrameRange {
+            first: range.first.saturating_mul(steps),
+            last: range.last.saturating_mul(steps),
+        });
         let wanted = FrameRange::within(range, first.number, last.number).ok_or_else(bad_range)?;
-        let frames: Vec<&Frame> = self.0.iter().filter(|frame| wanted.contains(&frame.number)).collect();
+        let frames: Vec<&Frame> = self.frames.iter().filter(|frame| wanted.contains(&frame.number)).collect();
         if let Some(pair) = frames.windows(2).find(|pair| pair[0].number == pair[1].number) {
             return Err(Problem::SameNumber(pair[0].path.display().to_string()).at(&pair[1].path));
         }
         // A render of every second or tenth frame has no gap.
         let step = frames.windows(2).map(|pair| pair[1].number - pair[0].number).reduce(gcd).ok_or_else(bad_range)?;
-        let digits = self.0.iter().map(|frame| frame.digits).min().unwrap_or(1);
+        let digits = self.frames.iter().map(|frame| frame.digits).min().unwrap_or(1);
         let mut missing = (frames.windows(2))
             .flat_map(|pair| (pair[0].number + step..pair[1].number).step_by(step as usize))
-            .map(|number| format!("{}{number:0digits$}{}", first.before, first.after));
+            .map(|number| {
+                let fraction = ((number % steps) as f32 / steps as f32).to_string();
+                format!(
+                    "{}{:0digits$}{}{}",
+                    first.before,
+                    number / steps,
+                    fraction.trim_start_matches(['-', '0']),
+                    first.after
+                )
+            });
         match missing.next() {
             Some(name) => Err(Problem::Missing(missing.take(10).collect()).at(&first.path.with_file_name(name))),
             None => Ok(frames.into_iter().map(|frame| frame.path.clone()).collect()),

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use emberkit_core::effects::{Clock, Effect};
-use emberkit_core::params::{Adjustable, Kind, uniform};
+use emberkit_core::params::{Kind, uniform};
 use emberkit_core::{Alpha, DepthScale, Vec2, Vec4};
 use wgpu::TextureFormat as Format;
 
@@ -60,7 +60,7 @@ impl Pass<'_> {
             .filter_map(|(name, view, is_filtered)| Some(Input { name, view: view?, is_filtered }))
             .collect();
         let mut uniforms = bytemuck::bytes_of(&self.frame(clock)).to_vec();
-        self.steps.iter().for_each(|step| uniform::write(&step.values(), &mut uniforms));
+        self.steps.iter().for_each(|step| uniform::write(&step.members(), &mut uniforms));
         let kernels = &self.steps.iter().map(Effect::name).collect::<Vec<_>>();
         screen.run(
             encoder,
@@ -102,8 +102,8 @@ impl Pass<'_> {
             let _ = write!(members, " @align(16) {name}: {}{}Params,", name[..1].to_uppercase(), &name[1..]);
             let _ = write!(wgsl, "fn step{}(uv: vec2f) -> vec4f {{ var p = uniforms.{name};", before + 1);
             // As constants, choices let the compiler drop the code for what was not chosen.
-            for field in step.values().iter().filter(|field| matches!(field.kind, Kind::Choice(_) | Kind::Switch)) {
-                let _ = write!(wgsl, " p.{} = {}u;", field.name, field.numbers[0]);
+            for member in step.members().iter().filter(|member| matches!(member.kind, Kind::Choice(_) | Kind::Switch)) {
+                let _ = write!(wgsl, " p.{} = {}u;", member.name, member.value.x);
             }
             let call = match step {
                 Effect::Haze(_) => "haze_picture(p, uv, uniforms.phases, uniforms.size)".into(),

@@ -1,8 +1,8 @@
 //! Flipbook sprites that face the camera, drawn as instances into the host's render pass.
 //! `examples/sprites.rs` is a whole program.
 
-use emberkit_core::flipbook::{self, Flipbook, Sheet};
-use emberkit_core::{Alpha, Image, Mat4, Picture, Size, Vec2, Vec3, Vec4};
+use emberkit_core::flipbook::{self, Constants, Flipbook, Role, Sheet};
+use emberkit_core::{Image, Mat4, Picture, Raster, Size, Vec3, Vec4};
 
 use crate::resources::{self, Drawing, Shader};
 use crate::texels::Texels;
@@ -64,14 +64,11 @@ pub struct Sheets(wgpu::BindGroup);
 /// As in `pass.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Book {
-    layout: [f32; 6],
-    is_straight: f32,
-    has_normals: f32,
-    pivot: Vec2,
-    extent: Vec2,
-    /// The scale and offset of the colour, the emission and the normals.
-    ranges: [Vec2; 4],
+struct Uniforms {
+    constants: Constants,
+    quad: [f32; 4],
+    offset: Vec3,
+    additive: f32,
 }
 
 /// The pass.
@@ -87,8 +84,10 @@ impl Sprites {
     /// Compiles the pass.
     pub fn new(device: &wgpu::Device, config: &Config) -> Self {
         let sheet = resources::texture_2d(true, false);
-        let types: [&[_]; 2] =
-            [&[resources::UNIFORM], &[resources::UNIFORM, resources::SAMPLER, sheet, sheet, sheet, sheet]];
+        let types: [&[_]; 2] = [
+            &[resources::UNIFORM],
+            &[resources::UNIFORM, resources::SAMPLER, sheet, sheet, sheet, sheet, resources::texture_2d(false, false)],
+        ];
         let layouts = types.map(|types| resources::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, types));
         let instances = wgpu::VertexBufferLayout {
             array_stride: size_of::<Sprite>() as u64,
@@ -115,37 +114,28 @@ impl Sprites {
         }
     }
 
-    /// Uploads `book`. A pass whose name speaks of emission or glow is added to the colour, and one of normals in the
-    /// camera's space lights it. With `only`, that one of its sheets is shown alone.
+    /// Uploads `book`. Its emission pass is added to the colour, and its normal pass lights it. With `only`, that one of its
+    /// passes is shown alone.
     pub fn upload(&self, queue: &wgpu::Queue, book: &Flipbook, only: Option<&Sheet>) -> Sheets {
-        let pass = |words: &[&str]| {
-            let is_wanted = |name: &str| only.is_none() && words.iter().any(|word| name.to_lowercase().contains(word));
-            book.passes.iter().find(|(name, _)| is_wanted(name)).map(|(_, sheet)| sheet)
-        };
+        let alone = only.map(|sheet| Flipbook {
+            color: sheet.clone(),
+            gains: None,
+            additive: false,
+            passes: Default::default(),
+            ..book.clone()
+        });
+        let book = alone.as_ref().unwrap_or(book);
         let nothing = Sheet::from(Image::from(Picture::filled(Size::new(1, 1), Vec4::ZERO)));
-        let (color, normals) = (only.unwrap_or(&book.color), pass(&["normal"]));
-        // As half floats, since some samplers round interpolated bytes to bytes, which makes vectors coarse.
-        let motion = Sheet::from(Image::from(book.motion.image.to_picture()));
-        let sheets =
-            [color, pass(&["emissi", "emit", "glow"]).unwrap_or(&nothing), normals.unwrap_or(&nothing), &motion];
-        let mut ranges = sheets.map(|sheet| Vec2::new(sheet.scale, sheet.offset));
-        // Normals with no negative values were stored from 0 to 1.
-        if ranges[2].y >= 0.0 {
-            ranges[2] = ranges[2] * 2.0 - Vec2::Y;
-        }
-        let flipbook::Framing { pivot, extent } = book.framing.unwrap_or_default();
-        let cell = color.image.size().as_vec2() / Vec2::new(book.grid.columns as f32, book.grid.rows as f32);
-        let uniforms = Book {
-            layout: book.layout(),
-            is_straight: f32::from(color.image.alpha == Alpha::Straight),
-            has_normals: f32::from(normals.is_some()),
-            pivot: pivot.into(),
-            extent: Vec2::new(cell.x / cell.y, 1.0) * extent[1],
-            ranges,
-        };
+        let [emission, normals] = [Role::Emission, Role::Normal].map(|role| book.pass(role).unwrap_or(&nothing));
+        let (offset, additive) = (Vec3::splat(book.color.offset), book.additive.into());
+        let uniforms = Uniforms { constants: book.constants(), quad: book.quad().into(), offset, additive };
         // Smaller mips would blur neighbouring cells together.
         let levels = (book.cell_size().shorter() / 8).max(1).ilog2() as usize + 1;
-        let views = sheets.map(|sheet| Texels::with_mips(&sheet.image, levels).upload(&self.device, queue));
+        let [color, emission, normals] = [&book.color, emission, normals].map(|sheet| Texels::of_sheet(sheet, levels));
+        // As half floats, since some samplers round interpolated bytes to bytes, which makes vectors coarse.
+        let (motion, table) = (Texels::stored(&book.motion.image.to_picture().into()), book.table());
+        let table = Texels::exact_vectors(&Raster::new(Size::new(table.len().min(2), table.len().div_ceil(2)), table));
+        let views = [color, emission, normals, motion, table].map(|texels| texels.upload(&self.device, queue));
         let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[uniforms]);
         let first = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
         Sheets(resources::bind(

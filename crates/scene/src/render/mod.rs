@@ -15,7 +15,7 @@ use wgpu::{BindingResource, TextureView};
 
 use self::meshes::{Draws, Meshes};
 use self::pipelines::{Pipelines, Task};
-use crate::script::Show;
+use crate::description::Show;
 use crate::world::{PlacedLamp, Shot, World};
 use crate::{Depth, Gpu};
 
@@ -82,7 +82,7 @@ impl Renderer {
     pub fn new(gpu: &Gpu, world: &World, size: Size, depth: Depth) -> Self {
         let device = &gpu.device;
         // A visibility picture is data, which averaging across an outline would falsify.
-        let samples = if world.script.stage.base.show == Show::Shadow { 1 } else { 4 };
+        let samples = if world.description.stage.base.show == Show::Shadow { 1 } else { 4 };
         let frame = [resources::UNIFORM, resources::SAMPLER, resources::texture_2d(true, false)];
         let layouts =
             [resources::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &frame), materials::layout(device)];
@@ -90,7 +90,11 @@ impl Renderer {
             let depth = Some(resources::depth_test(DEPTH, wgpu::CompareFunction::GreaterEqual, false));
             let sprites = Sprites::new(device, &flipbook::Config { target_format: COLOR, depth, samples });
             let sheets = books.iter().map(|(book, pass)| {
-                sprites.upload(&gpu.queue, book, pass.as_ref().and_then(|pass| book.passes.get(pass)))
+                sprites.upload(
+                    &gpu.queue,
+                    book,
+                    pass.as_ref().and_then(|pass| book.passes.get(pass)).map(|pass| &pass.sheet),
+                )
             });
             let sheets = sheets.collect();
             (sprites, sheets)
@@ -105,7 +109,7 @@ impl Renderer {
             layouts,
             lighting: None,
             sprites: (!world.books.is_empty()).then(|| sprites(samples, &world.books)),
-            plumes: (!world.script.emitters.is_empty()).then(|| sprites(1, &[(plume::plume(), None)])),
+            plumes: (!world.description.emitters.is_empty()).then(|| sprites(1, &[(plume::plume(), None)])),
             targets: Default::default(),
             blank: resources::texture(device, &resources::plain(Size::new(1, 1), COLOR, wgpu::TextureUsages::empty())),
         }
@@ -269,7 +273,7 @@ fn constants(world: &World, depth: Depth) -> String {
         .flat_map(|asset| &asset.appearance.materials)
         .flat_map(|material| (0..).zip(material.textures));
     let slots = textures.fold(0, |slots, (slot, texture)| slots | u32::from(texture.is_some()) << slot);
-    let (show, gets_curve) = (world.script.stage.base.show as u32, depth == Depth::Bytes);
+    let (show, gets_curve) = (world.description.stage.base.show as u32, depth == Depth::Bytes);
     format!("const SHOW = {show}u;\nconst GETS_CURVE = {gets_curve};\nconst USED_SLOTS = {slots}u;\n")
 }
 

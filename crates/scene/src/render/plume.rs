@@ -1,6 +1,6 @@
 //! The shape of an emitter's hot air, as a flipbook of one key, so that the sprite pass can draw it into the haze maps.
 
-use emberkit_core::flipbook::{Flipbook, Grid, Sheet};
+use emberkit_core::flipbook::{Flipbook, Grid, Sheet, Timeline};
 use emberkit_core::{Image, Picture, Size, Vec4};
 
 pub fn plume() -> Flipbook {
@@ -15,17 +15,5 @@ pub fn plume() -> Flipbook {
     });
     let [color, motion] =
         [strength, Picture::filled(Size::new(1, 1), Vec4::splat(0.5))].map(|picture| Sheet::from(Image::from(picture)));
-    let (grid, passes) = (Grid::new(1, 1), Default::default());
-    Flipbook {
-        grid,
-        frames: 1,
-        looping: true,
-        duration: None,
-        color,
-        motion,
-        strength: 0.0,
-        two_way: false,
-        passes,
-        framing: None,
-    }
+    Flipbook::new(Grid::new(1, 1), Timeline::even(1, true), color, motion, 0.0)
 }

@@ -29,9 +29,9 @@ fn width([low, high]: Span) -> f32 {
 
 impl Bounds {
     pub fn of(world: &World) -> Self {
-        let (script, mut spans) = (&world.script, Vec::new());
+        let (description, mut spans) = (&world.description, Vec::new());
         for (step, seconds) in world.instants().into_iter().enumerate() {
-            for model in (0..script.models.len()).filter(|&model| step == 0 || world.model_moves(model)) {
+            for model in (0..description.models.len()).filter(|&model| step == 0 || world.model_moves(model)) {
                 let placed = world.assets[world.asset_of_model[model]]
                     .model
                     .place(&world.pose(model, seconds, Vec3::ZERO), Method::Linear);
@@ -42,7 +42,7 @@ impl Bounds {
                         .filter_map(|part| span(part.vertices.positions)),
                 );
             }
-            let sprites = script.sprites.iter().map(|sprite| sprite.at(seconds));
+            let sprites = description.sprites.iter().map(|sprite| sprite.at(seconds));
             spans.extend(
                 sprites.map(|sprite| [sprite.position - sprite.height / 2.0, sprite.position + sprite.height / 2.0]),
             );

@@ -58,12 +58,12 @@ fn facing(forward: Vec3) -> Quat {
 }
 
 impl World {
-    /// The model and node of the first camera that a file brings, unless the script has one.
+    /// The model and node of the first camera that a file brings, unless the description has one.
     pub(super) fn own_camera(&self) -> Option<(usize, usize, Lens)> {
         let first = |(model, &asset): (usize, &usize)| {
             self.assets[asset].appearance.cameras.first().map(|&(node, lens)| (model, node, lens))
         };
-        self.asset_of_model.iter().enumerate().find_map(first).filter(|_| self.script.camera.is_none())
+        self.asset_of_model.iter().enumerate().find_map(first).filter(|_| self.description.camera.is_none())
     }
 
     /// The shape of picture that a file's camera asks for.
@@ -82,13 +82,13 @@ impl World {
                 self.pose(model, seconds, Vec3::ZERO).world[node].to_scale_rotation_translation();
             return Camera { position, rotation: Quat::from_vec4(Vec4::from(rotation).normalize_or(Vec4::W)), lens };
         }
-        let params = self.script.camera.as_ref().map(|camera| camera.at(seconds)).unwrap_or_default();
+        let params = self.description.camera.as_ref().map(|camera| camera.at(seconds)).unwrap_or_default();
         let (target, fov) = (params.target.unwrap_or(self.bounds.middle()), params.fov.to_radians());
         let turn = Quat::from_rotation_y(params.orbit.to_radians());
         let offset = params.position.map_or_else(
             || {
                 let back = towards(USUAL_AZIMUTH, params.elevation);
-                let orbits = self.script.camera.as_ref().is_some_and(|camera| camera.moves());
+                let orbits = self.description.camera.as_ref().is_some_and(|camera| camera.moves());
                 let turns = if orbits {
                     (0..24).map(|step| Quat::from_rotation_y((15.0 * step as f32).to_radians())).collect()
                 } else {

@@ -7,7 +7,7 @@ use emberkit_core::{Vec3, shadows};
 
 use super::World;
 use super::camera::towards;
-use crate::script::SunParams;
+use crate::description::SunParams;
 
 /// A light, where it is.
 #[derive(Clone, Copy, Debug)]
@@ -23,18 +23,18 @@ pub struct PlacedLamp {
 impl World {
     /// The lights, in a space whose zero is the world's `origin`: suns, then spots, then points.
     pub(super) fn lamps(&self, seconds: f64, origin: Vec3) -> Vec<PlacedLamp> {
-        let mut lamps = if self.script.sun.is_some() { Vec::new() } else { self.own_lamps(seconds, origin) };
+        let mut lamps = if self.description.sun.is_some() { Vec::new() } else { self.own_lamps(seconds, origin) };
         if lamps.is_empty() {
-            let sun: SunParams = self.script.sun.as_ref().map(|sun| sun.at(seconds)).unwrap_or_default();
+            let sun: SunParams = self.description.sun.as_ref().map(|sun| sun.at(seconds)).unwrap_or_default();
             let lamp = Lamp { kind: LampKind::Sun, light: PI * sun.intensity * sun.color.linear(), range: None };
-            let shines = sun.intensity > 0.0 || self.script.sun.as_ref().is_some_and(|sun| sun.moves());
+            let shines = sun.intensity > 0.0 || self.description.sun.as_ref().is_some_and(|sun| sun.moves());
             lamps.extend(shines.then_some(PlacedLamp {
                 lamp,
                 position: Vec3::ZERO,
                 direction: -towards(sun.azimuth, sun.elevation),
             }));
         }
-        lamps.extend(self.script.spots.iter().map(|spot| spot.at(seconds)).map(|spot| {
+        lamps.extend(self.description.spots.iter().map(|spot| spot.at(seconds)).map(|spot| {
             let (half, way) = (spot.angle.to_radians() / 2.0, spot.target - spot.position);
             let light = PI * spot.intensity * way.length_squared() * spot.color.linear();
             let lamp = Lamp { kind: LampKind::Spot([0.7 * half, half]), light, range: spot.range };

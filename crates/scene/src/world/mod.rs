@@ -20,12 +20,12 @@ use self::camera::ShadowFit;
 pub use self::camera::{Camera, towards};
 pub use self::lights::PlacedLamp;
 pub use self::shot::{Part, Shot};
-use crate::script::{Floor, ModelParams, Script};
+use crate::description::{Description, Floor, ModelParams};
 
 /// How many instants stand for an animation when it is framed.
 const SAMPLES: usize = 16;
 
-/// A model that any number of a script's entries can show.
+/// A model that any number of a description's entries can show.
 pub struct Asset {
     /// Its shape.
     pub model: Model,
@@ -38,10 +38,10 @@ pub struct Asset {
 /// Models, lights, sprites and a camera.
 pub struct World {
     /// Its settings.
-    pub script: Script,
+    pub description: Description,
     /// Its models. The first is the floor's.
     pub assets: Vec<Asset>,
-    /// The asset that each of the script's models shows.
+    /// The asset that each of the description's models shows.
     pub asset_of_model: Vec<usize>,
     /// Its flipbooks, each with the one pass to show, if any.
     pub books: Vec<(Flipbook, Option<String>)>,
@@ -86,6 +86,16 @@ impl Asset {
         Ok(Self { model, appearance, source, usual_animation })
     }
 
+    /// Unless the model has its centers of rotation already.
+    #[cfg(feature = "centers")]
+    fn bake_centers(&mut self) {
+        if self.model.usual_method() != emberkit_core::skinning::Method::Centers {
+            for original in emberkit_bake::skinning::bake_model(&mut self.model) {
+                self.appearance.surfaces.push(self.appearance.surfaces[original].clone());
+            }
+        }
+    }
+
     fn animation(&self, params: &ModelParams) -> Result<Option<&Animation>, String> {
         params
             .animation
@@ -102,12 +112,12 @@ fn open_book(path: &Path, pass: Option<&String>, files: &mut Vec<PathBuf>) -> Re
 }
 
 impl World {
-    /// Opens the models and flipbooks that `script` names. [`Self::fit`] must follow.
-    pub(crate) fn open(script: Script) -> Result<Self, FileError> {
+    /// Opens the models and flipbooks that `description` names. [`Self::fit`] must follow.
+    pub(crate) fn open(description: Description) -> Result<Self, FileError> {
         let (mut files, mut books, mut sources) = (Vec::new(), Vec::new(), Vec::new());
         let (mut asset_of_model, mut book_of_sprite) = (Vec::new(), Vec::new());
         let mut assets = vec![Asset::open((None, Some(Shape::Plane)), &mut files)?];
-        for params in script.models.iter().map(|model| &model.base) {
+        for params in description.models.iter().map(|model| &model.base) {
             let source = (params.file.clone(), params.shape);
             let at =
                 find_or_add(&mut assets, |asset| asset.source == source, || Asset::open(source.clone(), &mut files))?;
@@ -117,13 +127,17 @@ impl World {
             let Asset { model, appearance, .. } = &assets[at];
             let meshes = model.descendants(model.roots.clone()).into_iter().filter_map(|node| model.nodes[node].mesh);
             if meshes.flat_map(|mesh| &model.meshes[mesh]).all(|primitive| primitive.triangles.is_empty())
-                && (script.models.len() == 1 || appearance.cameras.is_empty() && appearance.lamps.is_empty())
+                && (description.models.len() == 1 || appearance.cameras.is_empty() && appearance.lamps.is_empty())
             {
                 return Err(blame("its scene shows no triangles; export it with the model in the scene".into()));
             }
+            #[cfg(feature = "centers")]
+            if params.method == Some(emberkit_core::skinning::Method::Centers) {
+                assets[at].bake_centers();
+            }
             asset_of_model.push(at);
         }
-        for params in script.sprites.iter().map(|sprite| &sprite.base) {
+        for params in description.sprites.iter().map(|sprite| &sprite.base) {
             let source = (params.flipbook.clone().unwrap_or_default(), params.pass.clone());
             let open = || {
                 books.push((open_book(&source.0, source.1.as_ref(), &mut files)?, source.1.clone()));
@@ -133,7 +147,7 @@ impl World {
         }
         let (bounds, size) = (Bounds::default(), Size::new(1, 1));
         Ok(Self {
-            script,
+            description,
             assets,
             asset_of_model,
             books,
@@ -145,35 +159,35 @@ impl World {
         })
     }
 
-    /// Frames everything, over its whole animation, for pictures of `size`. Call it again after changing the script.
+    /// Frames everything, over its whole animation, for pictures of `size`. Call it again after changing the description.
     pub fn fit(&mut self, size: Size) {
         self.size = size;
         self.bounds = Bounds::of(self);
         self.shadow_fit = self.fit_shadows();
     }
 
-    pub(crate) fn rewrite(&mut self, script: Script) {
-        let old = std::mem::replace(&mut self.script, script);
+    pub(crate) fn rewrite(&mut self, description: Description) {
+        let old = std::mem::replace(&mut self.description, description);
         // Bounds take every vertex of every pose, which is too slow for a camera that is being dragged.
-        if (&old.models, &old.sprites) != (&self.script.models, &self.script.sprites) {
+        if (&old.models, &old.sprites) != (&self.description.models, &self.description.sprites) {
             self.bounds = Bounds::of(self);
         }
         self.shadow_fit = self.fit_shadows();
     }
 
     fn animation_of(&self, model: usize) -> Option<&Animation> {
-        self.assets[self.asset_of_model[model]].animation(&self.script.models[model].base).ok()?
+        self.assets[self.asset_of_model[model]].animation(&self.description.models[model].base).ok()?
     }
 
     fn model_moves(&self, model: usize) -> bool {
-        self.script.models[model].moves()
-            || self.script.models[model].base.speed != 0.0
+        self.description.models[model].moves()
+            || self.description.models[model].base.speed != 0.0
                 && self.animation_of(model).is_some_and(|animation| animation.end() > 0.0)
     }
 
     /// Whether anything in it changes over time.
     pub fn moves(&self) -> bool {
-        !self.script.sprites.is_empty() || self.instants().len() > 1
+        !self.description.sprites.is_empty() || self.instants().len() > 1
     }
 
     /// Instants that span every animation.
@@ -184,24 +198,24 @@ impl World {
 
     /// The seconds that its longest animation or set of keyframes takes.
     pub fn length(&self) -> f64 {
-        let script = &self.script;
-        let clips = (0..script.models.len()).filter(|&model| self.model_moves(model)).map(|model| {
-            let (entry, clip) = (&script.models[model], self.animation_of(model).map_or(0.0, Animation::end));
+        let description = &self.description;
+        let clips = (0..description.models.len()).filter(|&model| self.model_moves(model)).map(|model| {
+            let (entry, clip) = (&description.models[model], self.animation_of(model).map_or(0.0, Animation::end));
             entry.end().max(f64::from(clip) / entry.base.speed.abs().max(1e-3))
         });
-        let keyed = [script.stage.end(), script.shadows.end()]
+        let keyed = [description.stage.end(), description.shadows.end()]
             .into_iter()
-            .chain(script.camera.iter().map(|camera| camera.end()))
-            .chain(script.sun.iter().map(|sun| sun.end()));
+            .chain(description.camera.iter().map(|camera| camera.end()))
+            .chain(description.sun.iter().map(|sun| sun.end()));
         let keyed = keyed
-            .chain(script.spots.iter().map(|spot| spot.end()))
-            .chain(script.sprites.iter().map(|sprite| sprite.end()));
+            .chain(description.spots.iter().map(|spot| spot.end()))
+            .chain(description.sprites.iter().map(|sprite| sprite.end()));
         clips.chain(keyed).fold(0.0, f64::max)
     }
 
-    /// The pose of the script's model number `model`, in a space whose zero is the world's `origin`.
+    /// The pose of the description's model number `model`, in a space whose zero is the world's `origin`.
     pub fn pose(&self, model: usize, seconds: f64, origin: Vec3) -> Pose {
-        let (params, animation) = (self.script.models[model].at(seconds), self.animation_of(model));
+        let (params, animation) = (self.description.models[model].at(seconds), self.animation_of(model));
         let (time, end) = (seconds * params.speed + params.offset, f64::from(animation.map_or(0.0, Animation::end)));
         let time = if (0.0..=end).contains(&time) || end == 0.0 { time } else { time.rem_euclid(end) };
         let mut pose = self.assets[self.asset_of_model[model]].model.pose(animation, time as f32);
@@ -214,11 +228,11 @@ impl World {
 
     /// The floor's height, if there is one.
     pub fn floor(&self, seconds: f64) -> Option<f32> {
-        let stage = self.script.stage.at(seconds);
+        let stage = self.description.stage.at(seconds);
         let is_wanted = match stage.floor {
             Floor::Auto => {
                 stage.floor_height.is_some()
-                    || !self.script.models.is_empty() && !self.bounds.has_ground && self.own_camera().is_none()
+                    || !self.description.models.is_empty() && !self.bounds.has_ground && self.own_camera().is_none()
             }
             floor => floor == Floor::On,
         };

@@ -7,12 +7,12 @@ use emberkit_core::{Mat4, Quat, Vec3};
 use emberkit_gpu::flipbook::Sprite;
 
 use super::{PlacedLamp, ShadowFit, World};
-use crate::script::{ModelParams, StageParams};
+use crate::description::{ModelParams, StageParams};
 
 /// One node's mesh.
 #[derive(Clone, Debug)]
 pub struct Part {
-    /// The script's model and the node within it; `None` for the floor.
+    /// The description's model and the node within it; `None` for the floor.
     pub owner: Option<(usize, usize)>,
     /// Which asset.
     pub asset: usize,
@@ -54,8 +54,8 @@ pub struct Shot {
 impl World {
     /// Poses, lights and frames everything.
     pub fn shot(&self, seconds: f64) -> Shot {
-        let (script, camera) = (&self.script, self.camera(seconds));
-        let mut shadows = script.shadows.at(seconds);
+        let (description, camera) = (&self.description, self.camera(seconds));
+        let mut shadows = description.shadows.at(seconds);
         let fit = shadows.shadow_distance.map_or(self.shadow_fit, |end| ShadowFit { end, ..ShadowFit::default() });
         let reach = shadows.shadow_distance.insert(fit.end).max(self.shadow_fit.end);
         shadows.shadow_size.get_or_insert((2 * self.size.height).next_multiple_of(512).clamp(1024, 2048));
@@ -69,10 +69,10 @@ impl World {
             casters: fit.casters.map(|casters| Casters { center: casters.center - origin, ..casters }),
             origin: origin.as_dvec3(),
         };
-        let (stage, lamps, horizon) = (script.stage.at(seconds), self.lamps(seconds, origin), 4.0 * reach);
+        let (stage, lamps, horizon) = (description.stage.at(seconds), self.lamps(seconds, origin), 4.0 * reach);
         let casters: Vec<_> = lamps.iter().map(|lamp| self.caster(lamp, origin)).collect();
         let mut parts: Vec<Part> =
-            (0..script.models.len()).flat_map(|model| self.parts(model, seconds, origin)).collect();
+            (0..description.models.len()).flat_map(|model| self.parts(model, seconds, origin)).collect();
         parts.extend(self.floor(seconds).map(|height| Part {
             owner: None,
             asset: 0,
@@ -86,15 +86,15 @@ impl World {
             skin: None,
             morphed: None,
         }));
-        let moves = script.stage.moves() || (0..script.models.len()).any(|model| self.model_moves(model));
+        let moves = description.stage.moves() || (0..description.models.len()).any(|model| self.model_moves(model));
         // With nothing to cast them, the maps need take no time or room.
         let unused = shadows::Params { shadows: shadows::Filter::Hard, shadow_size: Some(32), ..Default::default() };
         let plan = if parts.is_empty() { Plan::new(&unused, &view, &[]) } else { Plan::new(&shadows, &view, &casters) };
         let mut sprites: Vec<_> =
-            (0..script.sprites.len()).map(|sprite| self.sprite(sprite, seconds, origin)).collect();
+            (0..description.sprites.len()).map(|sprite| self.sprite(sprite, seconds, origin)).collect();
         let away = |sprite: &Sprite| plan.forward.dot(sprite.position.extend(1.0));
         sprites.sort_by(|a, b| away(&b.1).total_cmp(&away(&a.1)));
-        let emitters = script.emitters.iter().map(|emitter| emitter.at(seconds)).map(|emitter| {
+        let emitters = description.emitters.iter().map(|emitter| emitter.at(seconds)).map(|emitter| {
             let middle = emitter.position - origin + Vec3::Y * (0.45 * emitter.height);
             Sprite { tint: Vec3::splat(emitter.strength).extend(0.0), ..Sprite::new(middle, emitter.height, 0.0) }
         });
@@ -103,7 +103,7 @@ impl World {
     }
 
     fn parts(&self, entry: usize, seconds: f64, origin: Vec3) -> Vec<Part> {
-        let (asset, params) = (self.asset_of_model[entry], self.script.models[entry].at(seconds));
+        let (asset, params) = (self.asset_of_model[entry], self.description.models[entry].at(seconds));
         let (model, pose) = (&self.assets[asset].model, self.pose(entry, seconds, origin));
         let method = params.method.unwrap_or_else(|| model.usual_method());
         let part = |node: usize| {
@@ -124,18 +124,14 @@ impl World {
     }
 
     fn sprite(&self, entry: usize, seconds: f64, origin: Vec3) -> (usize, Sprite) {
-        let (params, index) = (self.script.sprites[entry].at(seconds), self.book_of_sprite[entry]);
-        let (book, intervals) = (&self.books[index].0, self.books[index].0.intervals() as f64);
+        let (params, index) = (self.description.sprites[entry].at(seconds), self.book_of_sprite[entry]);
+        let book = &self.books[index].0;
         let at = params.at.unwrap_or(book.position((seconds - params.start) * params.speed));
         let sprite = Sprite {
             tint: (params.color.linear() * params.brightness).extend(f32::from(!params.additive)) * params.opacity,
             rotation: params.rotation.to_radians(),
             motion: f32::from(!params.cross_fade),
-            ..Sprite::new(
-                params.position - origin,
-                params.height,
-                if book.looping { at.rem_euclid(intervals) } else { at } as f32,
-            )
+            ..Sprite::new(params.position - origin, params.height, book.timeline.wrap(at) as f32)
         };
         (index, sprite)
     }

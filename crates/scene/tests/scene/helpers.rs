@@ -1,5 +1,5 @@
 pub use emberkit_core::{Vec3, shadows::Filter};
-use emberkit_scene::script::Script;
+use emberkit_scene::description::Description;
 
 pub use crate::score::{Point, Probe, Sample, Score, mean};
 
@@ -7,7 +7,7 @@ pub use crate::score::{Point, Probe, Sample, Score, mean};
 pub fn probe(text: &str) -> Probe {
     let floor = if text.contains("floor") { "" } else { "floor_height = 0\n" };
     Probe::new(
-        Script::parse(&format!("size = '480x270'\n{floor}{text}"), "scene.toml".as_ref())
+        Description::parse(&format!("size = '480x270'\n{floor}{text}"), "scene.toml".as_ref())
             .unwrap_or_else(|error| panic!("{error}")),
     )
 }

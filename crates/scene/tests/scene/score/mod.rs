@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use emberkit_core::{Size, Vec2, Vec3, Vec4};
 use emberkit_gpu::resources::{self, Shader};
-use emberkit_scene::script::Script;
+use emberkit_scene::description::Description;
 use emberkit_scene::world::{Shot, World};
 use emberkit_scene::{Depth, Gpu, Renderer, Scene};
 use rayon::prelude::*;
@@ -48,8 +48,8 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(script: Script) -> Self {
-        let scene = Scene::open(script, Depth::Bytes).unwrap_or_else(|error| panic!("{error}"));
+    pub fn new(description: Description) -> Self {
+        let scene = Scene::open(description, Depth::Bytes).unwrap_or_else(|error| panic!("{error}"));
         let world = scene.world.unwrap();
         Self {
             renderer: Renderer::new(&GPU, &world, scene.size, Depth::Bytes),

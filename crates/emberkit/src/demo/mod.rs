@@ -1,0 +1,128 @@
+//! The gallery of all five techniques.
+
+#[cfg(feature = "gpu")]
+mod gallery;
+
+use std::path::{Path, PathBuf};
+
+use emberkit_bake::flipbook::{Sources, bake};
+use emberkit_core::color::quantize;
+use emberkit_core::flipbook::Params;
+use emberkit_core::samples::Smoke;
+use emberkit_core::{Image, Progress, Samples};
+use emberkit_export::pages::Gallery;
+use emberkit_files::paths::files_below;
+use emberkit_files::{Asset, Output, Problem, Terms, Unrecorded, image};
+
+use crate::flipbook::page;
+use crate::ownership::commit;
+use crate::report::{Fact, Report};
+use crate::{BakeReport, Error};
+
+const SIDE: usize = 384;
+const FRAMES: usize = 33;
+const KEYS: usize = 9;
+const START: &str = "index.html";
+
+/// Writes a gallery of all five techniques, each beside the method that it replaces, from inputs of its own.
+#[derive(Clone, Debug, Default)]
+pub struct Demo {
+    /// The folder to write to.
+    pub output: PathBuf,
+    /// See [`Ownership::force`](crate::Ownership::force).
+    pub force: bool,
+}
+
+/// What a [`Demo`] made.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct DemoReport {
+    /// Its flipbook, with all the demo's files.
+    #[serde(flatten)]
+    pub bake: BakeReport,
+    /// Why the other techniques were left out, if they were.
+    pub missing: Option<String>,
+}
+
+impl Demo {
+    /// Does the job.
+    pub fn run(&self, progress: &dyn Progress) -> Result<DemoReport, Error> {
+        let is_demo = std::fs::read_to_string(self.output.join("flipbook.html"))
+            .is_ok_and(|page| page.contains("· emberkit</title>"));
+        let unrecorded = Unrecorded::Mixed(if is_demo { files_below(&self.output) } else { Vec::new() });
+        let asset =
+            Asset { job: "demo", kind: "gallery", name: "demo".into(), origin: None, force: self.force, unrecorded };
+        let output = Output::for_asset(&self.output, asset, [])?;
+        output.check_free(START)?;
+        // Each part reads the files of those before it, so all are made elsewhere first.
+        let workshop =
+            tempfile::tempdir().map_err(|error| Problem::Write(error.to_string()).at(&std::env::temp_dir()))?;
+        let (mut bake, animation) = flipbook(workshop.path(), progress)?;
+        let missing = rest(workshop.path(), progress)?;
+        for name in files_below(workshop.path()) {
+            let bytes = std::fs::read(workshop.path().join(&name)).map_err(|error| Problem::Read(error).at(&name))?;
+            output.write_on(
+                if name.starts_with("scenes") { Terms::artists() } else { Terms::default() },
+                name,
+                &bytes,
+            )?;
+        }
+        output.write(
+            START,
+            Gallery { smoke: &animation, animation: page::ANIMATION, missing: missing.as_deref() }.html().as_bytes(),
+        )?;
+        (bake.start, bake.written) = (Some(output.path(START)), commit(output, progress)?);
+        Ok(DemoReport { bake, missing })
+    }
+}
+
+impl Report for DemoReport {
+    fn facts(&self) -> Vec<Fact> {
+        let mut facts = self.bake.facts();
+        let wrote = facts.iter_mut().find(|fact| fact.0 == "Wrote");
+        match (wrote, &self.missing) {
+            (Some(wrote), Some(cause)) => *wrote = ("Note", format!("the other techniques were left out: {cause}")),
+            _ => facts.retain(|fact| fact.0 != "Wrote"),
+        }
+        facts
+    }
+}
+
+/// Returns the name of its animation too.
+fn flipbook(folder: &Path, progress: &dyn Progress) -> Result<(BakeReport, String), Error> {
+    progress.begin("Making and baking smoke");
+    let (smoke, output) = (Smoke::new(SIDE, FRAMES), Output::new(folder, [])?);
+    let (sources, params) = (Sources::new(&smoke.color), Params { frames: Some(KEYS), ..Params::default() });
+    let baked = bake(&sources, &params, progress).map_err(|cause| Error::of_bake(folder, cause))?;
+    let mut report = BakeReport::new("smoke", &baked, &sources);
+    report.flipbook.write(&baked.flipbook, None, &output)?;
+    let animation = page::write(&output, "flipbook.html", &baked.flipbook, &report, progress)?;
+    write_sources(&output, &smoke)?;
+    commit(output, progress).map(|_| (report, animation))
+}
+
+/// Draws the techniques that need a GPU, or says why it cannot.
+#[cfg(feature = "gpu")]
+fn rest(folder: &Path, progress: &dyn Progress) -> Result<Option<String>, Error> {
+    match emberkit_scene::Gpu::new() {
+        Ok(gpu) => gallery::draw(&gpu, folder, progress).map(|()| None),
+        Err(error) => Ok(Some(error.to_string())),
+    }
+}
+
+#[cfg(not(feature = "gpu"))]
+fn rest(_: &Path, _: &dyn Progress) -> Result<Option<String>, Error> {
+    Ok(Some("this build has no `gpu` feature; install emberkit with its default features".into()))
+}
+
+/// The smoke's frames and velocity pass, for trying `emberkit flipbook` on.
+fn write_sources(output: &Output, smoke: &Smoke) -> Result<(), Error> {
+    /// The speed, in pixels a frame, that spans 8 bits.
+    const VELOCITY_RANGE: f32 = 24.0;
+    for (index, (color, velocity)) in smoke.color.iter().zip(&smoke.velocity).enumerate() {
+        let velocity = velocity.to_picture().map(|speed| quantize((speed / VELOCITY_RANGE + 0.5).with_w(1.0)));
+        image::write(output, format!("frames/smoke_{index:04}.png"), color)?;
+        image::write(output, format!("velocity/smoke_{index:04}.png"), &Image::data(Samples::Bytes(velocity)))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,188 @@
+//! Bakes frames into a flipbook.
+
+pub(crate) mod page;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use emberkit_bake::flipbook::{Baked, Sources, bake};
+use emberkit_core::flipbook::{Params, PassName};
+use emberkit_core::{FrameSource, Image, Progress};
+use emberkit_files::flipbook::{MANIFEST, baked_in};
+use emberkit_files::image::{self, Layer};
+use emberkit_files::input::{Input, InputParams};
+use emberkit_files::{Asset, Output, Unrecorded};
+
+pub use self::report::{BakeReport, SourceReport};
+use crate::ownership::commit;
+use crate::{Error, Ownership};
+
+const PAGE: &str = "index.html";
+
+/// Bakes frames into a colour sheet, a motion sheet and `flipbook.json`.
+#[derive(Clone, Debug, Default)]
+pub struct Bake {
+    /// A folder of numbered frames, one frame of a sequence, a pattern, a sheet or an animation.
+    pub input: PathBuf,
+    /// The folder to write to.
+    pub output: PathBuf,
+    /// How to read the input.
+    pub reading: InputParams,
+    /// The layout and storage of the sheets.
+    pub params: Params,
+    /// A renderer's velocity pass: a sequence, a sheet, or the name of an EXR layer.
+    pub velocity: Option<PathBuf>,
+    /// More passes to pack in the same layout.
+    pub passes: Vec<(PassName, PathBuf)>,
+    /// Whether to write `index.html` too, with the summary and the slow motion beside a cross-fade.
+    pub report: bool,
+    /// What the effect is called.
+    pub ownership: Ownership,
+}
+
+/// What a [`Bake`] reads, opened.
+pub struct BakeInputs {
+    /// The effect itself.
+    pub color: Input,
+    velocity: Option<Input>,
+    passes: Vec<(PassName, Input)>,
+}
+
+impl BakeInputs {
+    /// As the baker takes them.
+    pub fn sources(&self) -> Sources<'_> {
+        let passes = self.passes.iter().map(|(name, pass)| (name.clone(), pass as _)).collect();
+        Sources { color: &self.color, velocity: self.velocity.as_ref().map(|velocity| velocity as _), passes }
+    }
+
+    /// Every file that they come from.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.color]
+            .into_iter()
+            .chain(&self.velocity)
+            .chain(self.passes.iter().map(|pass| &pass.1))
+            .flat_map(|input| &input.files)
+    }
+}
+
+impl Bake {
+    /// With every setting at its default.
+    pub fn new(input: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
+        Self { input: input.into(), output: output.into(), ..Self::default() }
+    }
+
+    /// Does the whole job: [`Self::open`], [`Self::bake`] and [`Self::save`].
+    pub fn run(&self, progress: &dyn Progress) -> Result<BakeReport, Error> {
+        let inputs = self.open()?;
+        // A folder that will refuse the result should say so before the work is done.
+        self.output(&inputs)?;
+        self.save(&inputs, &self.bake(&inputs, progress)?, progress)
+    }
+
+    /// Finds the frames, and works out how they are stored.
+    pub fn open(&self) -> Result<BakeInputs, Error> {
+        let color = Input::open(&self.input, &self.reading)?;
+        let velocity = self.velocity.as_deref().map(|path| color.open_velocity(path)).transpose()?;
+        let pass = |(name, path): &(PassName, PathBuf)| color.open_pass(name, path).map(|pass| (name.clone(), pass));
+        Ok(BakeInputs { passes: self.passes.iter().map(pass).collect::<Result<_, _>>()?, velocity, color })
+    }
+
+    /// Bakes in memory.
+    pub fn bake(&self, inputs: &BakeInputs, progress: &dyn Progress) -> Result<Baked, Error> {
+        progress.begin("Baking");
+        let (input, params) = (&inputs.color, self.params_for(&inputs.color)?);
+        let mut baked =
+            bake(&inputs.sources(), &params, progress).map_err(|cause| Error::of_bake(&self.input, cause))?;
+        if params.keep_color {
+            baked.flipbook.color =
+                Image { alpha: input.stored_alpha(), ..image::read(&input.files[0], &Layer::Beauty)? }.into();
+        }
+        Ok(baked)
+    }
+
+    /// What there is to say of `baked`, which has no files yet.
+    pub fn describe(&self, inputs: &BakeInputs, baked: &Baked) -> BakeReport {
+        BakeReport::new(self.ownership.name.as_ref().unwrap_or(&inputs.color.name), baked, &inputs.sources())
+            .with_input(&inputs.color)
+    }
+
+    /// Writes `baked` to the output folder.
+    pub fn save(&self, inputs: &BakeInputs, baked: &Baked, progress: &dyn Progress) -> Result<BakeReport, Error> {
+        let (output, mut report) = (self.output(inputs)?, self.describe(inputs, baked));
+        report.flipbook.write(
+            &baked.flipbook,
+            self.params.keep_color.then(|| inputs.color.files[0].as_path()),
+            &output,
+        )?;
+        if self.report {
+            page::write(&output, PAGE, &baked.flipbook, &report, progress)?;
+        }
+        report.start = Some(output.path(if self.report { PAGE } else { MANIFEST }));
+        report.written = commit(output, progress)?;
+        Ok(report)
+    }
+
+    fn output(&self, inputs: &BakeInputs) -> Result<Output, Error> {
+        // A new version of a render often lies in a new folder, so a bake has no origin.
+        let asset = self.ownership.asset("bake", "flipbook", &inputs.color.name, None)?;
+        let unrecorded = unrecorded_bake(&self.output, &asset.name);
+        let output = Output::for_asset(&self.output, Asset { unrecorded, ..asset }, inputs.files())?;
+        [MANIFEST].into_iter().chain(self.report.then_some(PAGE)).try_for_each(|name| output.check_free(name))?;
+        Ok(output)
+    }
+
+    /// The settings, with what follows from the input.
+    fn params_for(&self, input: &Input) -> Result<Params, Error> {
+        let mut params = self.params.clone();
+        // Whoever asks for a key on every frame does not mean the repeats.
+        let left = input.count().saturating_sub(params.overlap.unwrap_or(0)).max(2);
+        params.frames =
+            params.frames.map(|keys| if input.count() < input.count_with_repeats() { keys.min(left) } else { keys });
+        if !params.keep_color {
+            return Ok(params);
+        }
+        let is_whole = self.reading.range.is_none_or(|range| range.first == 1);
+        let grid = input.grid().filter(|&grid| is_whole && params.grid.is_none_or(|wanted| wanted == grid));
+        params.grid = Some(grid.ok_or(Error::usage(
+            "`.keep_color` needs a sheet as its input, from its first cell on and with no other `.grid`",
+        ))?);
+        if params.alpha.replace(input.stored_alpha()).is_some_and(|wanted| wanted != input.stored_alpha()) {
+            return Err(Error::usage(
+                "`.keep_color` cannot change alpha; to say what the sheet has, use `.input_alpha`",
+            ));
+        }
+        let obstacle = match input.arrangement {
+            Some(cells) if cells.is_unusual() => {
+                "its cells are spaced or not in rows from the top (if they are, add `.cell_order = rows` and `.spacing = 0`)"
+            }
+            _ if input.count() < input.count_with_repeats() => {
+                "its cells regularly repeat (to play them so, add `.keep_repeats`)"
+            }
+            _ => return Ok(params),
+        };
+        Err(Error::unusable(
+            &self.input,
+            format!("cannot be played as it is, because {obstacle}; bake it without `.keep_color`"),
+        ))
+    }
+}
+
+/// The files of a bake called `name` in `folder`, in case that has no record.
+fn unrecorded_bake(folder: &Path, name: &str) -> Unrecorded {
+    let Some(manifest) = baked_in(folder) else { return Unrecorded::Nothing };
+    let stem = manifest.motion.rsplit_once("_motion.").map_or("", |parts| parts.0);
+    // With no name in the manifest, it may have been called after frames whose names say nothing.
+    if stem != name && (manifest.name.is_some() || !emberkit_files::paths::says_nothing(stem)) {
+        return Unrecorded::Nothing;
+    }
+    let is_report = std::fs::read_to_string(folder.join(PAGE))
+        .is_ok_and(|page| page.contains("· emberkit</title>") && page.contains("<h2>The bake</h2>"));
+    let report =
+        [PAGE.into(), format!("{stem}_slow.webp"), format!("{stem}_slow.png")].into_iter().filter(|_| is_report);
+    // A sheet under another name is the user's own, which was kept as it is.
+    let sheets = manifest
+        .names()
+        .filter(|sheet| *sheet != manifest.color || sheet.starts_with(&format!("{stem}_color.")))
+        .map(String::from);
+    Unrecorded::Own(sheets.chain(report).chain([MANIFEST.into()]).map(PathBuf::from).collect())
+}

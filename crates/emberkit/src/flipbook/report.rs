@@ -1,0 +1,238 @@
+//! What a bake tells its user.
+
+use std::path::PathBuf;
+
+use emberkit_bake::flipbook::{Accuracy, Baked, Sources, VelocityFinding};
+use emberkit_core::flipbook::{Blending, Flipbook, Sheet};
+use emberkit_core::{Alpha, Blocks, FrameSource, Samples, Size, Transfer};
+use emberkit_files::Written;
+use emberkit_files::flipbook::Manifest;
+use emberkit_files::input::{AlphaGuess, CellOrder, Input};
+use serde::Serialize;
+
+use crate::report::{self, Fact, Report};
+
+/// Sheets beyond this side are worth a word about their cost.
+const LARGE_SIDE: usize = 4096;
+
+/// What a [`Bake`](super::Bake) made.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BakeReport {
+    /// What it was made from.
+    pub source: SourceReport,
+    /// Its manifest.
+    pub flipbook: Manifest,
+    /// What its sheets take on a GPU.
+    pub texture_bytes: usize,
+    /// How well it plays.
+    pub accuracy: Option<Accuracy>,
+    /// What became of the velocity pass, if there was one.
+    pub velocity: Option<VelocityFinding>,
+    /// What was guessed, or changed, that the user should hear of.
+    pub notes: Vec<String>,
+    /// Its files.
+    #[serde(flatten)]
+    pub written: Written,
+    /// The one to open next.
+    pub start: Option<PathBuf>,
+    #[serde(skip)]
+    sheets: Vec<SheetReport>,
+    #[serde(skip)]
+    velocity_frames: Option<usize>,
+}
+
+/// The frames that were baked.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SourceReport {
+    /// How many there are.
+    pub frames: usize,
+    /// The size of each.
+    pub size: Size,
+}
+
+#[derive(Clone, Debug)]
+struct SheetReport {
+    size: Size,
+    blocks: Option<Blocks>,
+    /// How to import it.
+    settings: String,
+}
+
+impl BakeReport {
+    pub(crate) fn new(name: &str, baked: &Baked, sources: &Sources) -> Self {
+        let (book, flipbook) = (&baked.flipbook, Manifest::new(&baked.flipbook, name, baked.format));
+        let notes = [
+            (
+                baked.glows && flipbook.alpha == Alpha::Premultiplied,
+                "the source glows where it is transparent, so the sheet is premultiplied; if that colour is only padding, add `.input_alpha = straight`",
+            ),
+            (
+                baked.glows && flipbook.alpha == Alpha::Straight,
+                "the source glows where it is transparent; alpha was raised there to keep the glow",
+            ),
+            (
+                baked.dimmed_strays,
+                "a few stray pixels were far brighter than the rest, and were dimmed to it; `.format = exr` keeps them",
+            ),
+            (baked.repeats_first_frame, "the last frame repeats the first, so the loop leaves it out"),
+            (
+                baked.has_seam,
+                "the source does not loop, and jumps from its last frame to its first; `.overlap` makes a loop of it",
+            ),
+        ];
+        let sheet = |sheet: &Sheet| SheetReport {
+            size: sheet.image.size(),
+            blocks: sheet.texture.as_ref().map(|texture| texture.blocks),
+            settings: import_settings(sheet),
+        };
+        Self {
+            source: SourceReport { frames: sources.color.count(), size: sources.color.size() },
+            flipbook,
+            texture_bytes: texture_bytes(book),
+            accuracy: baked.accuracy,
+            velocity: baked.velocity,
+            notes: notes.into_iter().filter(|note| note.0).map(|note| note.1.into()).collect(),
+            written: Written::default(),
+            start: None,
+            sheets: book.sheets().map(sheet).collect(),
+            velocity_frames: sources.velocity.map(FrameSource::count),
+        }
+    }
+
+    /// With notes on how `input` was read.
+    pub(super) fn with_input(mut self, input: &Input) -> Self {
+        let alpha = input.alpha_guess.filter(|_| !self.notes.iter().any(|note| note.contains("glows"))).map(|guess| match guess {
+            AlphaGuess::Premultiplied => "the source looks premultiplied, and was read so; `.input_alpha` overrides that".into(),
+            AlphaGuess::Padding => "colour where alpha is 0 was taken for padding; if it is a flame, add `.input_alpha = premultiplied`".into(),
+        });
+        let order = input.arrangement.map(|cells| cells.order).filter(|&order| order != CellOrder::Rows);
+        let gaps = input.arrangement.filter(|cells| cells.spacing + cells.margin > 0);
+        let repeats = input.count_with_repeats() - input.count();
+        let notes = [
+            alpha,
+            order.map(|order| {
+                format!("the sheet's cells were read in the order `{order}`; `.cell_order` overrides that")
+            }),
+            gaps.map(|cells| {
+                format!(
+                    "the sheet has {} px between its cells and {} around them; `.spacing` and `.margin` override that",
+                    cells.spacing, cells.margin
+                )
+            }),
+            (repeats > 0).then(|| {
+                format!(
+                    "{repeats} frames regularly repeat the one before, and were left out; `.keep_repeats` keeps them"
+                )
+            }),
+        ];
+        self.notes.extend(notes.into_iter().flatten());
+        self
+    }
+
+    fn memory(&self) -> String {
+        let (mebibytes, color) = (self.texture_bytes as f64 / f64::from(1 << 20), self.sheets[0].size);
+        let mut text = format!(
+            "{mebibytes:.1} MiB on the GPU, {}",
+            if self.sheets[1].blocks.is_some() { "with mips" } else { "uncompressed" }
+        );
+        if color.longer() > LARGE_SIDE {
+            let width = color.width * LARGE_SIDE / color.longer();
+            let smaller = mebibytes * (width as f64 / color.width as f64).powi(2);
+            text += &format!("; that is a large sheet, and `.size = {width}` would take {smaller:.1} MiB");
+        }
+        text
+    }
+
+    fn accuracy(&self) -> String {
+        let Some(Accuracy { motion_db: ours, cross_fade_db: plain, frames }) = self.accuracy else {
+            return "not measured, because no source frame lies between two keys".into();
+        };
+        let share = 100.0 * 10_f64.powf((plain - ours) / 10.0);
+        format!(
+            "{ours:.1} dB between keys, against {plain:.1} dB for a cross-fade: {share:.1}% of its squared error, on {frames} frames"
+        )
+    }
+
+    fn velocity(&self) -> Option<String> {
+        let (finding, frames, expected) = (self.velocity?, self.velocity_frames?, self.source.frames);
+        let percent = finding.agreement * 100.0;
+        Some(match finding.encoding {
+            Some(encoding) => format!("{encoding}; it explains {percent:.0}% of the motion"),
+            None if frames != expected => format!("ignored: its {frames} frames do not match the effect's {expected}"),
+            None => format!("ignored: it does not match the frames, and explains only {percent:.0}% of their motion"),
+        })
+    }
+}
+
+impl Report for BakeReport {
+    fn facts(&self) -> Vec<Fact> {
+        let manifest @ Manifest { frames: keys, grid, .. } = &self.flipbook;
+        let (cell, ending) =
+            (grid.cell_size(self.sheets[0].size), if manifest.looping { "looping" } else { "one-shot" });
+        let mut sheets = manifest
+            .names()
+            .zip(&self.sheets)
+            .map(|(file, sheet)| format!("{file}, {}: {}", sheet.size, sheet.settings));
+        let blending = match manifest.blend {
+            Some(Blending::Additive) => "additive",
+            Some(Blending::Premultiplied) => "premultiplied alpha",
+            _ => "straight alpha",
+        };
+        let compression = if self.sheets[1].blocks == Some(Blocks::Bc5) {
+            "BC5 as it is (do not compress it again)"
+        } else {
+            "uncompressed"
+        };
+        let mut facts = vec![
+            ("Source", format!("{} frames of {}", self.source.frames, self.source.size)),
+            (
+                "Flipbook",
+                format!(
+                    "{keys} keys of {cell} in a grid of {grid}, {ending}, {:.2} s",
+                    manifest.duration.unwrap_or_default()
+                ),
+            ),
+            ("Strength", format!("{}{}", manifest.strength, if manifest.two_way { ", two-way" } else { "" })),
+            ("Colour", format!("{}; {blending}", sheets.next().unwrap_or_default())),
+            ("Motion", format!("{}, {compression}, bilinear", sheets.next().unwrap_or_default())),
+        ];
+        facts.extend(sheets.map(|sheet| ("Pass", sheet)));
+        facts.extend(manifest.framing.map(|framing| {
+            let [u, v, width, height] = [framing.pivot.x, framing.pivot.y, framing.extent.x, framing.extent.y];
+            (
+                "Pivot",
+                format!(
+                    "{u:.4}, {v:.4} from a cell's top left; a cell is {width:.4} x {height:.4} of the source frame"
+                ),
+            )
+        }));
+        facts.extend([("Memory", self.memory()), ("Accuracy", self.accuracy())]);
+        facts.extend(self.velocity().map(|text| ("Velocity", text)));
+        facts.extend(self.notes.iter().map(|note| ("Note", note.clone())));
+        facts.extend(report::of_files(&self.written));
+        facts.extend(self.start.as_ref().map(|start| ("Open", start.display().to_string())));
+        facts
+    }
+}
+
+fn import_settings(sheet: &Sheet) -> String {
+    let srgb = if sheet.image.transfer == Transfer::Srgb { "on" } else { "off" };
+    let range = match (sheet.scale, sheet.offset) {
+        (1.0, 0.0) => String::new(),
+        (scale, 0.0) => format!(", scaled into 8 bits: multiply RGB by {scale}"),
+        (scale, offset) => format!(", scaled into 8 bits: multiply RGB by {scale} and add {offset}"),
+    };
+    format!("sRGB {srgb}{range}")
+}
+
+fn texture_bytes(book: &Flipbook) -> usize {
+    let bytes = |sheet: &Sheet| match (&sheet.texture, &sheet.image.samples) {
+        (Some(texture), _) => texture.levels.iter().map(Vec::len).sum(),
+        (None, Samples::Bytes(texels)) => size_of_val(texels.pixels()),
+        (None, Samples::Words(texels)) => size_of_val(texels.pixels()),
+        (None, Samples::Halves(texels)) => size_of_val(texels.pixels()),
+        (None, Samples::Floats(texels)) => size_of_val(texels.pixels()),
+    };
+    book.sheets().map(bytes).sum()
+}

@@ -1,0 +1,84 @@
+//! An npm package for three.js's WebGL renderer.
+
+use emberkit_core::haze;
+use emberkit_core::skinning::Carrier;
+use emberkit_files::Terms;
+use serde_json::{Value, json};
+
+use super::web::{choices_json, params_json, params_type};
+use crate::translate::{Language, Translated};
+use crate::{Contents, ExportError, Folder, Layout, Target, Values};
+
+/// three.js, from 0.170 on.
+pub struct Three;
+
+impl Target for Three {
+    fn layout(&self) -> Layout {
+        Layout {
+            name: "three",
+            about: "An npm package for three.js",
+            root: "",
+            start: ("README.md", "# emberkit for three.js"),
+            assets: |_| "assets".into(),
+            carrier: Some(Carrier::Attribute),
+            keeps_values: true,
+        }
+    }
+
+    fn files(&self, contents: &Contents) -> Result<Folder, ExportError> {
+        let mut folder = Folder::default();
+        folder.share("generated.js", generated(&contents.values));
+        folder.share("index.js", include_str!("index.js"));
+        folder.share("flipbook.js", include_str!("flipbook.js"));
+        folder.share("skinning.js", include_str!("skinning.js"));
+        folder.share("passes.js", include_str!("passes.js"));
+        folder.share("README.md", include_str!("README.md"));
+        folder.add_on(Terms::artists().shared(), "package.json", format!("{:#}", package()));
+        folder.add_maps(contents, self.layout())?;
+        if let Some(effect) = contents.flipbook.as_ref().map(|flipbook| flipbook.exported_in_bytes()).transpose()? {
+            folder.add(format!("assets/{}.json", effect.name), format!("{:#}", effect.json(|file| file.name.clone())));
+            effect.files.into_iter().for_each(|file| folder.add_bytes(format!("assets/{}", file.name), file.bytes));
+        }
+        Ok(folder)
+    }
+}
+
+fn generated(values: &Values) -> String {
+    let mut generated = String::from("// Written by emberkit from its kernels and parameters.\n\n");
+    for name in ["flipbook", "skinning", "haze", "edges"] {
+        let glsl = Translated::new(name, Language::Glsl).file().replace('`', "'");
+        generated += &format!("export const {}_GLSL = /* glsl */ `\n{glsl}`;\n\n", name.to_uppercase());
+    }
+    let defaults = [
+        ("Haze", params_type("HazeParams", &values.haze), params_json(&values.haze)),
+        ("Edges", params_type("EdgesParams", &values.edges), params_json(&values.edges)),
+    ];
+    for (name, typedef, json) in defaults {
+        generated += &format!(
+            "{typedef}/** @type {{{name}Params}} */\nexport const {}_DEFAULTS = {json:#};\n\n",
+            name.to_uppercase()
+        );
+    }
+    let choices = [choices_json(&values.haze), choices_json(&values.edges)];
+    let choices: Value =
+        choices.iter().filter_map(Value::as_object).flatten().map(|(name, words)| (name, words.clone())).collect();
+    generated += &format!(
+        "/** @type {{Record<string, string[]>}} */\nexport const CHOICES = {choices};\nexport const WAVE_RATES = {};\n",
+        json!(haze::WAVE_RATES)
+    );
+
+    generated
+}
+
+fn package() -> Value {
+    json!({
+        "name": "emberkit-three",
+        "version": env!("CARGO_PKG_VERSION"),
+        "description": "Motion-vector flipbooks, dual-quaternion skinning, heat haze and edges for three.js",
+        "license": env!("CARGO_PKG_LICENSE"),
+        "type": "module",
+        "exports": { ".": "./index.js", "./assets/*": "./assets/*" },
+        "sideEffects": false,
+        "peerDependencies": { "three": ">=0.170.0" },
+    })
+}

@@ -1,0 +1,127 @@
+//! Pages that need no server: a living picture, and a flipbook player. Each is the artist's `index.html`, the module in
+//! `emberkit.js`, and what it shows in `effect.js`.
+//!
+//! Pictures are written into those, because a browser refuses WebGL a picture from another file under `file://`.
+
+mod hero;
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use emberkit_core::params::{Kind, Parameters};
+use emberkit_files::Terms;
+use serde_json::{Value, json};
+
+use crate::translate::{Language, Translated, pattern};
+use crate::{Contents, ExportError, Folder, Layout, NamedFlipbook, Target};
+
+/// A web page.
+pub struct Web;
+
+#[derive(Template)]
+#[template(path = "targets/web/player.html")]
+struct PlayerPage<'a> {
+    title: &'a str,
+}
+
+impl Target for Web {
+    fn layout(&self) -> Layout {
+        Layout {
+            name: "web",
+            about: "A page: a living picture, or a flipbook player",
+            root: "",
+            start: ("index.html", r#"<meta name="generator" content="emberkit">"#),
+            assets: |_| String::new(),
+            carrier: None,
+            keeps_values: false,
+        }
+    }
+
+    fn files(&self, contents: &Contents) -> Result<Folder, ExportError> {
+        match (&contents.flipbook, &contents.photo) {
+            (Some(flipbook), _) => player(flipbook),
+            (_, Some(photo)) => hero::page(photo, &contents.values.haze),
+            _ => Err(ExportError::NothingToShow),
+        }
+    }
+}
+
+fn data_url(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
+/// The text of `effect.js`, which declares `name`.
+fn declaration(name: &str, value: &Value) -> String {
+    format!("// Written by emberkit, and written again by each export.\nconst {name} = {value:#};")
+}
+
+/// A page that declares `name` itself would never show a new export. It loads `effect.js` instead, and keeps the rest.
+fn loading_effect(page: &str, name: &str) -> String {
+    let declared = pattern(&format!(r"(?s)<script>(\s*)const {name} = \{{\r?\n.*?\n\}};\s*"));
+    declared.replace(page, "<script src=\"effect.js\"></script>\n<script>$1").into()
+}
+
+/// Parameters as the JavaScript glue takes them: words for choices, and sRGB for colours.
+pub(crate) fn params_json(params: &impl Parameters) -> Value {
+    let value = |field: emberkit_core::params::Field| match field.kind {
+        Kind::Switch => json!(field.numbers[0] != 0.0),
+        Kind::Choice(words) => json!(words[field.numbers[0] as usize]),
+        Kind::Numbers(1) => json!(field.numbers[0]),
+        _ => json!(field.numbers),
+    };
+    params.fields().into_iter().map(|field| (field.name, value(field))).collect()
+}
+
+/// Each choice's words, by parameter.
+pub(crate) fn choices_json(params: &impl Parameters) -> Value {
+    params
+        .fields()
+        .into_iter()
+        .filter_map(|field| if let Kind::Choice(words) = field.kind { Some((field.name, json!(words))) } else { None })
+        .collect()
+}
+
+/// A JSDoc type called `name` for [`params_json`].
+pub(crate) fn params_type(name: &str, params: &impl Parameters) -> String {
+    let member = |field: emberkit_core::params::Field| match field.kind {
+        Kind::Switch => format!("{}: boolean", field.name),
+        Kind::Choice(words) => format!("{}: '{}'", field.name, words.join("' | '")),
+        Kind::Numbers(1) => format!("{}: number", field.name),
+        _ => format!("{}: number[]", field.name),
+    };
+    format!(
+        "/** @typedef {{{{{}}}}} {name} */\n",
+        params.fields().into_iter().map(member).collect::<Vec<_>>().join(", ")
+    )
+}
+
+/// Modules as one classic script, which unlike a module can be loaded from `file://`. It can be imported too.
+fn script(generated: &str, modules: [&str; 2], name: &str) -> String {
+    let lines = modules
+        .into_iter()
+        .flat_map(str::lines)
+        .filter(|line| !line.starts_with("import ") && !line.starts_with("/** @import"));
+    let body: String = lines.map(|line| line.strip_prefix("export ").unwrap_or(line).to_owned() + "\n").collect();
+    format!(
+        "// emberkit.{name}, under the MIT licence.\n(() => {{\n'use strict';\n{generated}\n{body}\nconst page = /** @type {{{{emberkit?: object}}}} */ (globalThis);\npage.emberkit = {{ ...page.emberkit, {name} }};\n}})();\n"
+    )
+}
+
+/// A page that plays `flipbook`, with a slider to scrub it.
+fn player(flipbook: &NamedFlipbook) -> Result<Folder, ExportError> {
+    let effect = flipbook.exported_in_bytes()?;
+    let kernel = Translated::new("flipbook", Language::Glsl).only(&[
+        "flipbook_play",
+        "color_encode_srgb",
+        "color_unpremultiply",
+    ]);
+    let generated = format!("const FLIPBOOK_GLSL = {};\n", json!(kernel.minified()));
+    let mut folder = Folder::default();
+    folder.add_on(
+        Terms::renewed(|page| loading_effect(page, "book")),
+        "index.html",
+        PlayerPage { title: &effect.title },
+    );
+    folder.add("effect.js", declaration("book", &effect.json(|file| data_url("image/png", &file.bytes))));
+    folder.add("emberkit.js", script(&generated, [include_str!("stage.js"), include_str!("flipbook.js")], "flipbook"));
+    Ok(folder)
+}
