@@ -1,6 +1,6 @@
 //! Why a bake can fail.
 
-use emberkit_core::flipbook::Grid;
+use emberkit_core::flipbook::{Budget, Grid};
 use emberkit_core::params::ParamError;
 use emberkit_core::{MAX_FRAMES, MAX_SIDE, NoRoom, Size, SourceError};
 
@@ -90,6 +90,14 @@ pub enum BakeError {
     SamePass {
         /// Their name.
         name: String,
+    },
+    /// The smallest sheets that the other settings allow take more than the budget.
+    #[error("a budget of {budget} cannot be met; the least with these settings is `.budget = {least}`")]
+    OverBudget {
+        /// Asked for.
+        budget: Budget,
+        /// The least that can be met.
+        least: Budget,
     },
     /// Parameters contradict each other, whatever the frames.
     #[error("{0}")]

@@ -2,7 +2,8 @@
 //!
 //! Other tools store optical flow. [`bake`] uses flow only as a first guess, and then fits the vectors to the
 //! formula that the shader plays them with. Its stages are `plan`, `source`, `flow`, `fit` and `store`, each using only
-//! those before it and `base`; `stream` takes a window of keys through them.
+//! those before it and `base`; `stream` takes a window of keys through them. For a budget, `search` first chooses the
+//! keys and the sheets.
 //!
 //! ```
 //! use emberkit_bake::flipbook::{Sources, bake};
@@ -13,7 +14,7 @@
 //! let params = Params { frames: Some(4), ..Params::default() };
 //! let baked = bake(&Sources::new(&smoke.color), &params, &Unwatched)?;
 //!
-//! let accuracy = baked.accuracy.expect("nine frames lie between the keys");
+//! let accuracy = baked.accuracy.expect("there is no overlap");
 //! assert!(accuracy.motion_db > accuracy.cross_fade_db);
 //! let halfway = baked.flipbook.picture(1.5, Blend::Motion);
 //! assert_eq!(halfway.size().width, 64);
@@ -26,6 +27,7 @@ mod fit;
 mod flow;
 mod plan;
 mod reference;
+mod search;
 mod source;
 mod store;
 mod stream;
@@ -48,7 +50,7 @@ pub struct Baked {
     pub flipbook: Flipbook,
     /// The format that they were prepared for.
     pub format: Format,
-    /// How well they play, if any source frames lie between keys.
+    /// How well they play, unless an overlap leaves no source frame to compare with.
     pub accuracy: Option<Accuracy>,
     /// Whether the source has light where it has too little alpha to carry it.
     pub glows: bool,
@@ -70,19 +72,20 @@ pub struct Baked {
 /// on every run, whatever the number of threads. `progress` counts key intervals, and can cancel.
 pub fn bake(sources: &Sources, params: &Params, progress: &dyn Progress) -> Result<Baked, BakeError> {
     let reading = base::sources::Reading(progress);
-    let plan = std::sync::Arc::new(plan::Plan::new(sources, params, reading)?);
+    let mut draft = plan::Draft::new(sources, params, reading)?;
+    if let Some(budget) = params.budget {
+        search::spend(budget, &mut draft, sources, params, reading)?;
+    }
+    let (plan, probes) = (std::sync::Arc::new(draft.settle()?), source::probes::Probes::default());
     progress.advance(0, plan.schedule.intervals());
-    let reader = source::Reader { sources, plan: &plan, reading };
+    let reader = source::Reader { sources, plan: &plan, reading, probes: &probes };
     let frames = flow::overlap::Frames::new(reader)?;
     let (guide, velocity) =
         sources.velocity.map(|source| flow::velocity::Velocity::calibrate(reader, source)).transpose()?.unzip();
-    let mut flipbook = stream::bake_windows(&frames, guide.flatten().as_ref())?.finish(sources);
-    if plan.format.is_texture() {
-        store::texture::add_textures(&mut flipbook, plan.compression, plan.keep_color, reading)?;
-    }
+    let flipbook = stream::bake_windows(&frames, guide.flatten().as_ref())?.finish(sources, reading)?;
     let color = &plan.surveys[0];
     Ok(Baked {
-        accuracy: store::measure::accuracy(&flipbook, &frames)?,
+        accuracy: store::measure::accuracy(&flipbook, &plan, probes),
         flipbook,
         format: plan.format,
         glows: color.glows(),

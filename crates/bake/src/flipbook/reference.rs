@@ -15,12 +15,16 @@ use super::{BakeError, Sources};
 pub struct Reference(pub(super) Arc<Plan>);
 
 impl Reference {
-    /// The position of the source frame that is nearest to `position`, and that frame as a cell. `sources` must be the bake's.
+    /// The position of the source frame that is nearest to `position`, and that frame as the flipbook views it. `sources` must be the bake's.
     pub fn frame_near(&self, position: f64, sources: &Sources) -> Result<(f64, Picture), BakeError> {
         let (plan, schedule) = (&*self.0, &self.0.schedule);
         let time = (schedule.timeline.age(schedule.timeline.wrap(position)) * schedule.length() as f64).round();
-        let (index, reader) =
-            (time as usize % schedule.frame_count(), Reader { sources, plan, reading: Reading(&Unwatched) });
+        let index = time as usize % schedule.frame_count();
+        let reader = Reader { sources, plan, reading: Reading(&Unwatched), probes: &Default::default() };
+        if plan.framing.moves() {
+            // Such a flipbook is shown in the whole frame.
+            return Ok((schedule.position(time), reader.reading.frame(sources.color, index)?.to_picture()));
+        }
         let mut layers = if index < plan.overlap { Frames::new(reader)?.layers(index) } else { reader.layers(index) }?;
         Ok((schedule.position(time), layers.swap_remove(0)))
     }

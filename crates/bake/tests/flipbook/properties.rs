@@ -24,7 +24,7 @@ fn random_params(random: &mut Random) -> Params {
         frames: sometimes(8).map(|keys| keys + 1),
         grid: sometimes(6).map(|columns| Grid::new(columns, 6)),
         size: sometimes(40).map(|quarter| 4 * quarter),
-        motion_scale: sometimes(32).map_or(0.5, |scale| scale as f64 / 32.0),
+        motion_scale: sometimes(32).map(|scale| scale as f64 / 32.0),
         alpha: sometimes(2).map(|choice| [Alpha::Straight, Alpha::Premultiplied][choice - 1]),
         r#loop: sometimes(1).is_some(),
         overlap: sometimes(4),

@@ -1,5 +1,6 @@
 //! A flipbook: key frames in a sheet, and a second sheet of vectors that carry each key towards its neighbours.
 
+mod budget;
 mod framing;
 mod grid;
 mod kernel;
@@ -11,16 +12,17 @@ mod timeline;
 
 use std::collections::BTreeMap;
 
+pub use budget::Budget;
 pub use framing::Framing;
 pub use grid::{CellPixels, Grid};
 pub use kernel::{Constants, kernel};
 pub use params::{Compression, DEFAULT_KEYS, DEFAULT_RATE, Format, MAX_KEYS, Params};
 pub use pass::{Pass, PassName, Role};
-pub use playback::Blend;
+pub use playback::{Blend, KeyPair};
 pub use preview::{Backdrop, PlayParams, Preview};
 pub use timeline::{Moment, Timeline};
 
-use crate::{Alpha, Image, Region, Size, Texture, Vec2};
+use crate::{Alpha, Image, Region, Samples, Size, Texture, Vec2};
 
 /// One texture of a flipbook.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +35,20 @@ pub struct Sheet {
     pub scale: f32,
     /// See `scale`.
     pub offset: f32,
+}
+
+impl Sheet {
+    /// What it takes on a GPU. A plain image is uploaded as it is, and gets its mips there if it `is_minified`.
+    fn gpu_bytes(&self, is_minified: bool) -> usize {
+        let texel_bytes = match (&self.texture, &self.image.samples) {
+            (Some(texture), _) => return texture.levels.iter().map(Vec::len).sum(),
+            (None, Samples::Bytes(_)) => 4,
+            (None, Samples::Words(_) | Samples::Halves(_)) => 8,
+            (None, Samples::Floats(_)) => 16,
+        };
+        let levels = Texture::level_sizes(self.image.size()).take(if is_minified { usize::MAX } else { 1 });
+        texel_bytes * levels.map(Size::area).sum::<usize>()
+    }
 }
 
 impl From<Image> for Sheet {
@@ -120,6 +136,11 @@ impl Flipbook {
     /// The colour, the motion, and then the passes.
     pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
         [&self.color, &self.motion].into_iter().chain(self.passes.values().map(|pass| &pass.sheet))
+    }
+
+    /// What its sheets take on a GPU, with mips for all but the vectors, which are only read at full size.
+    pub fn gpu_bytes(&self) -> usize {
+        self.sheets().map(|sheet| sheet.gpu_bytes(!std::ptr::eq(sheet, &self.motion))).sum()
     }
 
     /// The source frame's size in pixels or, if that was not recorded, at the sharpest key's resolution.

@@ -1,7 +1,7 @@
 //! What a user can ask of a bake.
 
-use super::{Blending, Grid};
-use crate::{Alpha, MAX_FRAMES, MAX_SIDE};
+use super::{Blending, Budget, Grid};
+use crate::{Alpha, Blocks, MAX_FRAMES, MAX_SIDE};
 
 /// The most keys that a bake keeps unless it is told otherwise.
 pub const DEFAULT_KEYS: usize = 64;
@@ -47,17 +47,32 @@ crate::choice! {
     }
 }
 
+impl Compression {
+    /// How the colour and the passes are packed, and how the vectors are.
+    pub fn blocks(self) -> [Blocks; 2] {
+        match self {
+            Self::None => [Blocks::Rgba8; 2],
+            Self::Color => [Blocks::Bc7, Blocks::Rgba8],
+            Self::All => [Blocks::Bc7, Blocks::Bc5],
+        }
+    }
+}
+
 crate::params! {
     /// The layout and storage of a bake. The fit itself has nothing to tune.
     pub struct Params {
-        /// Keys to keep, evenly spaced in time. By default all frames, at most 64; a sheet keeps all its cells.
+        /// GPU memory for all sheets with their mips, such as 4MB. The baker then chooses whatever is not given, and writes DDS.
+        pub budget: Option<Budget> = None;
+        /// Only what Unity's and Unreal's own shaders play: even keys, one box, one-way vectors and a square grid.
+        pub stock: bool = false;
+        /// Keys to keep. By default all frames, at most 64; a sheet keeps all its cells.
         pub frames: Option<usize> = None, 2..=MAX_KEYS;
         /// The output's columns and rows. By default the smallest square that holds the keys.
         pub grid: Option<Grid> = None;
         /// The colour sheet's width in pixels. By default cells keep the source's size.
         pub size: Option<usize> = None, 4..=MAX_SIDE;
-        /// The motion sheet's size relative to the colour sheet's.
-        pub motion_scale: f64 = 0.5, 0.03125..=1.0;
+        /// The motion sheet's size relative to the colour sheet's. By default 0.5.
+ pub motion_scale: Option<f64> = None, 0.03125..=1.0;
         /// How the colour sheet stores alpha. By default straight, unless the sheet is EXR or the source glows where it is transparent.
         pub alpha: Option<Alpha> = None;
         /// How it is blended in a game. By default additive if the source is opaque on black, and else as alpha is stored.

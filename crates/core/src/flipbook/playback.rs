@@ -3,6 +3,8 @@
 //! Both keys are carried to the present instant before they are mixed; mixing them in place would show each wisp
 //! twice. Sampling is bilinear and repeating. In format 1, as in Unity and Unreal, nothing keeps it inside a cell.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
@@ -50,25 +52,56 @@ impl Flipbook {
 
     /// Like [`Self::shader`], for any of its sheets, with UV that spans any `part` of the source frame.
     pub fn shader_for(&self, sheet: &Sheet, part: Region, position: f64, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync {
-        let moment @ Moment { keys, t } = self.timeline.moment(position);
-        let gain = |key| if std::ptr::eq(sheet, &self.color) { self.gain(key) } else { 1.0 };
-        let shares = [(keys[0], 1.0 - t), (keys[1], t)]
-            .map(|(key, share)| Vec4::splat(gain(key) * sheet.scale).with_w(1.0) * share);
-        let (offset, alpha) = (Vec4::splat(sheet.offset).with_w(0.0), sheet.image.alpha);
-        let strength = if blend == Blend::Motion { self.strength } else { 0.0 };
+        let Moment { keys, t } = self.timeline.moment(position);
+        self.key_pair(sheet, keys).shader(part, t, blend)
+    }
+
+    /// Decodes two consecutive `keys` of `sheet`, for any number of moments between them.
+    pub fn key_pair(&self, sheet: &Sheet, keys: [usize; 2]) -> KeyPair {
         let tiles = |sheet: &Sheet, reach| {
             keys.map(|key| Tile::new(&sheet.image, self.grid, key, (!self.clamped).then_some(reach)))
         };
-        let ([from, to], motion) = (tiles(sheet, strength.abs()), (strength != 0.0).then(|| tiles(&self.motion, 0.0)));
-        let (in_cell, two_way) = (part.within(self.framing.at(moment)), self.two_way);
+        let gain = |key| if std::ptr::eq(sheet, &self.color) { self.gain(key) } else { 1.0 };
+        KeyPair {
+            tiles: Arc::new([tiles(sheet, self.strength.abs()), tiles(&self.motion, 0.0)]),
+            scales: keys.map(|key| Vec4::splat(gain(key) * sheet.scale).with_w(1.0)),
+            offset: Vec4::splat(sheet.offset).with_w(0.0),
+            boxes: keys.map(|key| self.framing.of_key(key)),
+            alpha: sheet.image.alpha,
+            strength: self.strength,
+            two_way: self.two_way,
+        }
+    }
+}
+
+/// Two consecutive keys, ready to be played.
+#[derive(Clone)]
+pub struct KeyPair {
+    /// Their texels, and their vectors.
+    tiles: Arc<[[Tile; 2]; 2]>,
+    scales: [Vec4; 2],
+    offset: Vec4,
+    boxes: [Region; 2],
+    alpha: Alpha,
+    strength: f32,
+    two_way: bool,
+}
+
+impl KeyPair {
+    /// The picture `t` of the way from the first to the second, as a function of UV that spans `part` of the source frame.
+    pub fn shader(&self, part: Region, t: f32, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync + use<> {
+        let Self { tiles, scales, offset, boxes, alpha, strength, two_way } = self.clone();
+        let (shares, in_cell) = ([scales[0] * (1.0 - t), scales[1] * t], part.within(boxes[0].lerp(boxes[1], t)));
         let travel = move |stored: Vec2| (stored * 2.0 - 1.0) * Vec2::new(strength, -strength);
         move |uv| {
-            let uv = in_cell.point(uv);
+            let ([[from, to], motion], uv) = (&*tiles, in_cell.point(uv));
             if (uv - 0.5).abs().max_element() > 0.5 {
                 return Vec4::ZERO;
             }
-            let [forth, back] =
-                motion.as_ref().map_or([Vec4::splat(0.5); 2], |[from, to]| [from.sample(uv), to.sample(uv)]);
+            let [forth, back] = match blend {
+                Blend::Motion => [motion[0].sample(uv), motion[1].sample(uv)],
+                Blend::CrossFade => [Vec4::splat(0.5); 2],
+            };
             let leaving = from.sample(uv - t * travel(forth.xy()));
             let arriving = to.sample(uv + (1.0 - t) * travel(if two_way { back.zw() } else { back.xy() }));
             let mixed = leaving * shares[0] + arriving * shares[1] + offset;

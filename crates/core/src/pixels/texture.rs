@@ -50,6 +50,11 @@ impl Texture {
         Size::new((size.width >> level).max(1), (size.height >> level).max(1))
     }
 
+    /// The size of each level of a full chain, down to one texel.
+    pub fn level_sizes(size: Size) -> impl Iterator<Item = Size> {
+        (0..=size.longer().max(1).ilog2() as usize).map(move |level| Self::level_size(size, level))
+    }
+
     /// The texels of mip `level`, or `None` if it is missing or has the wrong length.
     pub fn decode(&self, level: usize) -> Option<Image> {
         let size = Self::level_size(self.size, level);

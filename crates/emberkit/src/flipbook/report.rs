@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use emberkit_bake::flipbook::{Accuracy, Baked, Sources, VelocityFinding};
-use emberkit_core::flipbook::{Blending, Flipbook, Sheet};
-use emberkit_core::{Alpha, Blocks, FrameSource, Samples, Size, Transfer};
+use emberkit_core::flipbook::{Blending, Sheet};
+use emberkit_core::{Alpha, Blocks, FrameSource, Size, Transfer};
 use emberkit_files::Written;
 use emberkit_files::flipbook::Manifest;
 use emberkit_files::input::{AlphaGuess, CellOrder, Input};
@@ -14,6 +14,8 @@ use crate::report::{self, Fact, Report};
 
 /// Sheets beyond this side are worth a word about their cost.
 const LARGE_SIDE: usize = 4096;
+/// Beyond this, only the rounding of floats is left.
+const EXACT_DB: f64 = 90.0;
 
 /// What a [`Bake`](super::Bake) made.
 #[derive(Clone, Debug, Serialize)]
@@ -23,7 +25,7 @@ pub struct BakeReport {
     pub source: SourceReport,
     /// Its manifest.
     pub flipbook: Manifest,
-    /// What its sheets take on a GPU.
+    /// What its sheets take on a GPU, with mips.
     pub texture_bytes: usize,
     /// How well it plays.
     pub accuracy: Option<Accuracy>,
@@ -89,7 +91,7 @@ impl BakeReport {
         Self {
             source: SourceReport { frames: sources.color.count(), size: sources.color.size() },
             flipbook,
-            texture_bytes: texture_bytes(book),
+            texture_bytes: book.gpu_bytes(),
             accuracy: baked.accuracy,
             velocity: baked.velocity,
             notes: notes.into_iter().filter(|note| note.0).map(|note| note.1.into()).collect(),
@@ -131,27 +133,27 @@ impl BakeReport {
     }
 
     fn memory(&self) -> String {
-        let (mebibytes, color) = (self.texture_bytes as f64 / f64::from(1 << 20), self.sheets[0].size);
-        let mut text = format!(
-            "{mebibytes:.1} MiB on the GPU, {}",
-            if self.sheets[1].blocks.is_some() { "with mips" } else { "uncompressed" }
-        );
-        if color.longer() > LARGE_SIDE {
-            let width = color.width * LARGE_SIDE / color.longer();
-            let smaller = mebibytes * (width as f64 / color.width as f64).powi(2);
-            text += &format!("; that is a large sheet, and `.size = {width}` would take {smaller:.1} MiB");
+        let (megabytes, color) = (self.texture_bytes as f64 / 1e6, self.sheets[0].size);
+        let compressed = self.sheets[0].blocks.is_some_and(|blocks| blocks != Blocks::Rgba8);
+        let amount =
+            if megabytes < 1.0 { format!("{:.1} KB", 1000.0 * megabytes) } else { format!("{megabytes:.2} MB") };
+        let text = format!("{amount} on the GPU with mips{}", if compressed { "" } else { ", uncompressed" });
+        if color.longer() > LARGE_SIDE && !compressed {
+            text + "; that is a large sheet, and `.budget` sets what it may take"
+        } else {
+            text
         }
-        text
     }
 
     fn accuracy(&self) -> String {
-        let Some(Accuracy { motion_db: ours, cross_fade_db: plain, frames }) = self.accuracy else {
-            return "not measured, because no source frame lies between two keys".into();
-        };
-        let share = 100.0 * 10_f64.powf((plain - ours) / 10.0);
-        format!(
-            "{ours:.1} dB between keys, against {plain:.1} dB for a cross-fade: {share:.1}% of its squared error, on {frames} frames"
-        )
+        match self.accuracy {
+            None => "not measured, because the overlap leaves no source frame as it was".into(),
+            Some(Accuracy { motion_db, frames, .. }) if motion_db > EXACT_DB => format!("exact on all {frames} frames"),
+            Some(Accuracy { motion_db, cross_fade_db, worst_db, worst_seconds, frames }) => format!(
+                "{motion_db:.1} dB on {frames} frames at the source's size, against {cross_fade_db:.1} dB for a cross-fade; \
+                 at worst {worst_db:.1} dB, at {worst_seconds:.2} s"
+            ),
+        }
     }
 
     fn velocity(&self) -> Option<String> {
@@ -184,12 +186,23 @@ impl Report for BakeReport {
         } else {
             "uncompressed"
         };
+        let tables = [
+            ("times", manifest.times.is_some()),
+            ("boxes", manifest.boxes.is_some()),
+            ("gains", manifest.gains.is_some()),
+        ];
+        let tables: Vec<&str> = tables.into_iter().filter(|table| table.1).map(|table| table.0).collect();
+        let format = match (manifest.format, tables.is_empty()) {
+            (1, _) => String::new(),
+            (format, true) => format!("; format {format}"),
+            (format, false) => format!("; format {format}, with {} for each key", tables.join(" and ")),
+        };
         let mut facts = vec![
             ("Source", format!("{} frames of {}", self.source.frames, self.source.size)),
             (
                 "Flipbook",
                 format!(
-                    "{keys} keys of {cell} in a grid of {grid}, {ending}, {:.2} s",
+                    "{keys} keys of {cell} in a grid of {grid}, {ending}, {:.2} s{format}",
                     manifest.duration.unwrap_or_default()
                 ),
             ),
@@ -224,15 +237,4 @@ fn import_settings(sheet: &Sheet) -> String {
         (scale, offset) => format!(", scaled into 8 bits: multiply RGB by {scale} and add {offset}"),
     };
     format!("sRGB {srgb}{range}")
-}
-
-fn texture_bytes(book: &Flipbook) -> usize {
-    let bytes = |sheet: &Sheet| match (&sheet.texture, &sheet.image.samples) {
-        (Some(texture), _) => texture.levels.iter().map(Vec::len).sum(),
-        (None, Samples::Bytes(texels)) => size_of_val(texels.pixels()),
-        (None, Samples::Words(texels)) => size_of_val(texels.pixels()),
-        (None, Samples::Halves(texels)) => size_of_val(texels.pixels()),
-        (None, Samples::Floats(texels)) => size_of_val(texels.pixels()),
-    };
-    book.sheets().map(bytes).sum()
 }

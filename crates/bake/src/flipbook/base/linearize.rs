@@ -122,11 +122,16 @@ fn phases(pixels: usize, texels: usize, limit: usize, turn: usize) -> Vec<Phase>
 pub struct Sampling {
     /// Successive turns look at different pixels.
     pub turn: usize,
-    pub thorough: bool,
+    /// The most pixels across and down each quad.
+    pub most: [usize; 2],
 }
 
 impl Sampling {
-    pub const THOROUGH: Self = Self { turn: 0, thorough: true };
+    pub const THOROUGH: Self = Self { turn: 0, most: [2, 2] };
+
+    pub fn quick(turn: usize) -> Self {
+        Self { turn, most: [2, 1] }
+    }
 }
 
 /// The model of `objective` around `fields`.
@@ -136,8 +141,8 @@ pub fn linearize<const N: usize>(objective: &impl Objective<N>, fields: [&Field;
         objective,
         fields,
         indexing,
-        columns: phases(size.width, indexing.size.width, 2, sampling.turn),
-        rows: phases(size.height, indexing.size.height, if sampling.thorough { 2 } else { 1 }, sampling.turn),
+        columns: phases(size.width, indexing.size.width, sampling.most[0], sampling.turn),
+        rows: phases(size.height, indexing.size.height, sampling.most[1], sampling.turn),
         ratio: size.as_vec2() / indexing.size.as_vec2(),
     };
     let row_length = N * TERMS * indexing.stride;

@@ -36,6 +36,26 @@ pub struct Sample<S: Simd> {
     pub value: [Floats<S>; 4],
     pub slope_x: [Floats<S>; 4],
     pub slope_y: [Floats<S>; 4],
+    /// The first of the four pixels that were read, and how far across and down from it.
+    at: [i32; LANES],
+    fractions: [Floats<S>; 2],
+}
+
+impl<S: Simd> Sample<S> {
+    /// The reverse of reading: shares out `values` times `weight` among the pixels of `sums` that were read.
+    #[inline(always)]
+    pub fn scatter(&self, values: &[Vec4; LANES], weight: Floats<S>, sums: &mut Picture) {
+        let ([across, down], width) = (self.fractions, sums.size().width);
+        let (top, bottom) = (weight - weight * down, weight * down);
+        let shares = [*(top - top * across), *(top * across), *(bottom - bottom * across), *(bottom * across)];
+        let sums = sums.pixels_mut();
+        for (lane, value) in values.iter().enumerate() {
+            let rows = &mut sums[self.at[lane] as u32 as usize..][..width + 2];
+            for (corner, at) in [0, 1, width, width + 1].into_iter().enumerate() {
+                rows[at] += value * shares[corner][lane];
+            }
+        }
+    }
 }
 
 /// Samples `picture`, of at least 2x2, where whole coordinates are pixel centres. Edges repeat.
@@ -47,7 +67,7 @@ pub fn sample<S: Simd>(simd: S, picture: &Picture, x: Floats<S>, y: Floats<S>) -
     let at = (top * size.width as i32 + left).to_array();
     let [top_left, top_right] = pairs(simd, picture.pixels(), at);
     let [bottom_left, bottom_right] = pairs(simd, &picture.pixels()[size.width..], at);
-    let mut sample = Sample { value: top_left, slope_x: top_left, slope_y: top_left };
+    let mut sample = Sample { value: top_left, slope_x: top_left, slope_y: top_left, at, fractions: [across, down] };
     for c in 0..4 {
         let (top_slope, bottom_slope) = (top_right[c] - top_left[c], bottom_right[c] - bottom_left[c]);
         let top = top_slope.mul_add(across, top_left[c]);
@@ -80,6 +100,22 @@ pub fn gather<S: Simd>(simd: S, pixels: &[Vec4], at: [i32; LANES]) -> [Floats<S>
         let low = f32x4::load_array_ref(simd, pixels[at[lane] as u32 as usize].as_ref());
         rows[lane] = low.combine(f32x4::load_array_ref(simd, pixels[at[lane + 4] as u32 as usize].as_ref()));
     }
+    transpose_halves(simd, rows)
+}
+
+/// Eight pixels from their `channels`.
+#[inline(always)]
+pub fn interleave<S: Simd>(simd: S, channels: [Floats<S>; 4]) -> [Vec4; LANES] {
+    let (rows, mut pixels) = (transpose_halves(simd, channels), [Vec4::ZERO; LANES]);
+    for (lane, row) in rows.into_iter().enumerate() {
+        let (low, high) = row.split();
+        (pixels[lane], pixels[lane + 4]) = (Vec4::from_array(*low), Vec4::from_array(*high));
+    }
+    pixels
+}
+
+#[inline(always)]
+fn transpose_halves<S: Simd>(simd: S, rows: [Floats<S>; 4]) -> [Floats<S>; 4] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         let [r, g, b, a] = transpose_avx2(avx2, [*rows[0], *rows[1], *rows[2], *rows[3]]);

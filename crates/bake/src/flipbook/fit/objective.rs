@@ -3,28 +3,99 @@
 //! This is the formula of `Flipbook::shader`, with derivatives.
 
 use emberkit_core::color::BACKDROPS;
-use emberkit_core::{Picture, Size};
+use emberkit_core::{Picture, Size, Vec2};
 use fearless_simd::prelude::*;
 
 use crate::flipbook::base::appearance::TOE;
 use crate::flipbook::base::linearize::{Objective, Pixels, TERMS, add_residual};
 use crate::flipbook::base::occupancy::Occupancy;
-use crate::flipbook::base::simd::{Floats, gather, lerp, sample, splat};
+use crate::flipbook::base::simd::{Floats, Sample, gather, lerp, sample, splat};
+
+/// What should be shown at one instant of an interval.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    /// The fraction of the interval.
+    pub t: f32,
+    pub weight: f32,
+    /// Premultiplied.
+    pub picture: &'a Picture,
+}
 
 /// One key interval at one size. Its two vectors are the leaving key's and the arriving key's.
 /// `STRAIGHT` says how the keys store alpha.
 pub struct PlaybackError<'a, const STRAIGHT: bool> {
-    /// The two keys, as stored.
+    /// The two keys, as stored. They may have fewer texels than the targets have pixels.
     pub keys: [&'a Picture; 2],
-
-    /// Fractions of the interval, and the premultiplied picture wanted at each.
-    pub targets: Vec<(f32, &'a Picture)>,
+    pub targets: Vec<Wanted<'a>>,
     pub occupancy: &'a Occupancy,
+}
+
+/// Half the derivatives of the error at eight pixels, in the mix of the two keys.
+///
+/// The two backdrops act as one of their weighted mean grey, plus a residual in alpha alone. So there are four
+/// residuals: red, green and blue each change by `coverage` times their own change plus `by_alpha` times alpha's.
+pub struct Mismatch<S: Simd> {
+    pub coverage: Floats<S>,
+    pub by_alpha: [Floats<S>; 3],
+    /// The first and second derivative in each residual.
+    pub pull: [Floats<S>; 4],
+    pub stiffness: [Floats<S>; 4],
+    pub error: Floats<S>,
+}
+
+impl<const STRAIGHT: bool> PlaybackError<'_, STRAIGHT> {
+    /// Texels of a key for each pixel of a target.
+    #[inline(always)]
+    fn density(&self) -> Vec2 {
+        self.keys[0].size().as_vec2() / self.size().as_vec2()
+    }
+
+    /// What the shader reads of each key at `pixels`, and how its picture then differs from `target`.
+    #[inline(always)]
+    pub fn play<S: Simd>(
+        &self,
+        simd: S,
+        pixels: &Pixels<S>,
+        [forth, back]: &[[Floats<S>; 2]; 2],
+        target: Wanted,
+    ) -> ([Sample<S>; 2], Mismatch<S>) {
+        let (t, density, zero, one) = (target.t, self.density(), splat(simd, 0.0), splat(simd, 1.0));
+        let (x, y) =
+            (pixels.x.mul_add(density.x, 0.5 * density.x - 0.5), pixels.y.mul_add(density.y, 0.5 * density.y - 0.5));
+        let (gone, left) = (-t * density, (1.0 - t) * density);
+        let keys = [
+            sample(simd, self.keys[0], forth[0].mul_add(gone.x, x), forth[1].mul_add(gone.y, y)),
+            sample(simd, self.keys[1], back[0].mul_add(left.x, x), back[1].mul_add(left.y, y)),
+        ];
+        let wanted = gather(simd, target.picture.pixels(), pixels.at);
+        let alpha = lerp(keys[0].value[3], keys[1].value[3], splat(simd, t));
+        let coverage = if STRAIGHT { alpha } else { one };
+        let (uncovered, both_clear) = (wanted[3] - alpha, -alpha - wanted[3] + 2.0);
+        let [dark, light] = BACKDROPS;
+        let mut found = Mismatch { coverage, by_alpha: [zero; 3], pull: [zero; 4], stiffness: [zero; 4], error: zero };
+        for (c, &wanted) in wanted[..3].iter().enumerate() {
+            let color = lerp(keys[0].value[c], keys[1].value[c], splat(simd, t));
+            let (difference, sum) = (color.mul_sub(coverage, wanted), color.mul_add(coverage, wanted + 2.0 * TOE));
+            let sums = [both_clear.mul_add(dark, sum), both_clear.mul_add(light, sum)];
+            // One division serves all three reciprocals.
+            let (product, total) = (sums[0] * sums[1], sums[0] + sums[1]);
+            let inverse = one / (product * total);
+            let (over_product, over_total) = (inverse * total, inverse * product);
+            let on_dark = compare(uncovered.mul_add(dark, difference), over_product * sums[1], &mut found.error);
+            let on_light = compare(uncovered.mul_add(light, difference), over_product * sums[0], &mut found.error);
+            let grey = (over_total * sums[0]).mul_add(light - dark, dark);
+            (found.stiffness[c], found.pull[c]) = (over_product * total, on_dark + on_light);
+            found.by_alpha[c] = if STRAIGHT { color - grey } else { -grey };
+            found.stiffness[3] = over_total.mul_add((light - dark).powi(2), found.stiffness[3]);
+            found.pull[3] += on_dark.mul_add(grey - dark, on_light * (grey - light));
+        }
+        (keys, found)
+    }
 }
 
 impl<const STRAIGHT: bool> Objective<2> for PlaybackError<'_, STRAIGHT> {
     fn size(&self) -> Size {
-        self.keys[0].size()
+        self.targets[0].picture.size()
     }
 
     fn occupancy(&self) -> &Occupancy {
@@ -36,55 +107,36 @@ impl<const STRAIGHT: bool> Objective<2> for PlaybackError<'_, STRAIGHT> {
         &self,
         simd: S,
         pixels: &Pixels<S>,
-        [forth, back]: &[[Floats<S>; 2]; 2],
+        vectors: &[[Floats<S>; 2]; 2],
     ) -> ([[Floats<S>; TERMS]; 2], Floats<S>) {
-        let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-        let (mut terms, mut error) = ([[zero; TERMS]; 2], zero);
-        for &(t, target) in &self.targets {
-            let keys = [
-                sample(simd, self.keys[0], forth[0].mul_add(-t, pixels.x), forth[1].mul_add(-t, pixels.y)),
-                sample(simd, self.keys[1], back[0].mul_add(1.0 - t, pixels.x), back[1].mul_add(1.0 - t, pixels.y)),
-            ];
-            let wanted = gather(simd, target.pixels(), pixels.at);
-            let alpha = lerp(keys[0].value[3], keys[1].value[3], splat(simd, t));
-            let coverage = if STRAIGHT { alpha } else { one };
-            let (uncovered, both_clear) = (wanted[3] - alpha, -alpha - wanted[3] + 2.0);
+        let (mut terms, mut error) = ([[splat(simd, 0.0); TERMS]; 2], splat(simd, 0.0));
+        // On a key, vectors change nothing.
+        for &target in self.targets.iter().filter(|target| target.t.fract() != 0.0) {
+            let (keys, found) = self.play(simd, pixels, vectors, target);
             // Either vector moves the picture by this much per pixel, in opposite directions.
-            let lever = t * (1.0 - t);
-            let [dark, light] = BACKDROPS;
-            let (mut alpha_stiffness, mut alpha_pull) = (zero, zero);
-            for (c, &wanted) in wanted[..3].iter().enumerate() {
-                let color = lerp(keys[0].value[c], keys[1].value[c], splat(simd, t));
-                let (difference, sum) = (color.mul_sub(coverage, wanted), color.mul_add(coverage, wanted + 2.0 * TOE));
-                let sums = [both_clear.mul_add(dark, sum), both_clear.mul_add(light, sum)];
-                // One division serves all three reciprocals.
-                let (product, total) = (sums[0] * sums[1], sums[0] + sums[1]);
-                let inverse = one / (product * total);
-                let (over_product, over_total) = (inverse * total, inverse * product);
-                let on_dark = compare(uncovered.mul_add(dark, difference), over_product * sums[1], &mut error);
-                let on_light = compare(uncovered.mul_add(light, difference), over_product * sums[0], &mut error);
-
-                // The two backdrops act as one of their weighted mean grey, plus a residual in alpha alone.
-                let grey = (over_total * sums[0]).mul_add(light - dark, dark);
-                let (stiffness, pull) = (over_product * total * (lever * lever), (on_dark + on_light) * lever);
-                alpha_stiffness += over_total;
-                alpha_pull += on_dark.mul_add(grey - dark, on_light * (grey - light));
-                let by_alpha = if STRAIGHT { color - grey } else { -grey };
-                for (side, key) in keys.iter().enumerate() {
-                    let slope = [
-                        key.slope_x[c].mul_add(coverage, key.slope_x[3] * by_alpha),
-                        key.slope_y[c].mul_add(coverage, key.slope_y[3] * by_alpha),
-                    ];
-                    add_residual(&mut terms[side], slope, stiffness, pull);
+            let lever = target.t * (1.0 - target.t);
+            error = found.error.mul_add(target.weight, error);
+            for c in 0..4 {
+                let (stiffness, pull) =
+                    (found.stiffness[c] * (target.weight * lever * lever), found.pull[c] * (target.weight * lever));
+                for (terms, key) in terms.iter_mut().zip(&keys) {
+                    let slope = match c {
+                        3 => [key.slope_x[3], key.slope_y[3]],
+                        _ => [
+                            key.slope_x[c].mul_add(found.coverage, key.slope_x[3] * found.by_alpha[c]),
+                            key.slope_y[c].mul_add(found.coverage, key.slope_y[3] * found.by_alpha[c]),
+                        ],
+                    };
+                    add_residual(terms, slope, stiffness, pull);
                 }
             }
-            let (stiffness, pull) = (alpha_stiffness * (lever * (light - dark)).powi(2), alpha_pull * lever);
-            for (side, key) in keys.iter().enumerate() {
-                add_residual(&mut terms[side], [key.slope_x[3], key.slope_y[3]], stiffness, pull);
+        }
+        let Vec2 { x, y } = self.density();
+        for (terms, sign) in terms.iter_mut().zip([-1.0, 1.0]) {
+            for (term, per_pixel) in terms.iter_mut().zip([x * x, x * y, y * y, sign * x, sign * y]) {
+                *term *= per_pixel;
             }
         }
-        terms[0][3] = -terms[0][3];
-        terms[0][4] = -terms[0][4];
         (terms, error)
     }
 }
@@ -118,7 +170,10 @@ mod tests {
         let [leaving, arriving, early, late] = [(); 4].map(|()| picture());
         let objective = PlaybackError::<STRAIGHT> {
             keys: [&leaving, &arriving],
-            targets: vec![(0.25, &early), (0.6, &late)],
+            targets: vec![
+                Wanted { t: 0.25, weight: 1.0, picture: &early },
+                Wanted { t: 0.6, weight: 0.5, picture: &late },
+            ],
             occupancy: &Occupancy::full(),
         };
         let model = |vectors: [f32; 4]| {

@@ -4,17 +4,16 @@
 //! for two intervals, so true flow is not the best thing to store. Flow is only the first guess: damped
 //! Gauss-Newton steps, coarse to fine, then minimise the error of the pictures that the shader shows.
 
-use emberkit_core::{Alpha, Size};
+use emberkit_core::{Alpha, Picture, Size};
 use rayon::prelude::*;
 
 use crate::flipbook::BakeError;
 use crate::flipbook::base::field::Field;
-use crate::flipbook::base::layers::Layers;
-use crate::flipbook::base::linearize::{Model, Sampling, confidence, linearize};
-use crate::flipbook::base::occupancy::Occupancy;
 
-use super::objective::PlaybackError;
-use crate::flipbook::base::pyramid::Pyramid;
+use crate::flipbook::base::linearize::{Model, Sampling, confidence, linearize};
+
+use super::interval::Interval;
+
 use crate::flipbook::base::relax::{Evidence, Followed, Prior, relax};
 use crate::flipbook::base::sources::Reading;
 
@@ -38,39 +37,16 @@ fn steps_for(grid: Size) -> usize {
     (800 / grid.area().isqrt()).clamp(2, 8)
 }
 
-pub struct Key {
-    pub layers: Layers,
-    /// The colour as its sheet stores it, if that is not premultiplied.
-    pub stored_color: Option<Pyramid>,
-}
-
-impl Key {
-    pub fn stored(&self, layer: usize) -> &Pyramid {
-        self.stored_color.as_ref().filter(|_| layer == 0).unwrap_or(&self.layers[layer])
-    }
-}
-
-/// The time from one key to the next.
-pub struct Interval<'a> {
-    pub keys: [&'a Key; 2],
-    /// Fractions of the interval, and what should be shown at each.
-    pub targets: Vec<(f32, Layers)>,
-    pub occupancy: Occupancy,
-    /// What the flow suggests for leaving the first key and for arriving at the second.
-    pub guesses: [Field; 2],
-}
-
-impl Interval<'_> {
-    fn playback_error<const STRAIGHT: bool>(&self, layer: usize, level: usize) -> PlaybackError<'_, STRAIGHT> {
-        PlaybackError {
-            keys: self.keys.map(|key| &key.stored(layer).0[level]),
-            targets: self.targets.iter().map(|(t, target)| (*t, &target[layer].0[level])).collect(),
-            occupancy: &self.occupancy,
-        }
-    }
+/// Fields on their way down to the least error.
+pub struct Descent {
+    pub fields: Vec<Field>,
+    ahead: Vec<Field>,
+    starts: Vec<Field>,
+    moving: Vec<bool>,
 }
 
 /// Consecutive intervals. The field at each key between two of them serves both.
+#[derive(Clone, Copy)]
 pub struct Chain<'a> {
     pub intervals: &'a [Interval<'a>],
     /// The fields at the first and the last key, if they are already final.
@@ -80,6 +56,8 @@ pub struct Chain<'a> {
     /// How each layer's keys store alpha.
     pub alphas: &'a [Alpha],
     pub two_way: bool,
+    /// Whether the shader keeps reads inside a cell, so that the vectors need not.
+    pub clamped: bool,
     pub reading: Reading<'a>,
 }
 
@@ -138,39 +116,61 @@ impl Chain<'_> {
         let had_this_grid =
             level == 0 && self.intervals[0].keys[0].layers[0].0[1].size().halved().area() >= grid.area();
         let steps = if had_this_grid { (steps_for(grid) / 2).max(2) } else { steps_for(grid) };
-        let (mut fields, mut ahead) = (starts.clone(), starts.clone());
-        let mut moving: Vec<bool> = self.keys().map(|key| self.fixed(key).is_none()).collect();
+        let mut descent = self.begin(starts);
         for turn in 0..steps {
-            self.reading.proceed()?;
-            let sampling = Sampling { turn, thorough: level == 0 && turn + 2 >= steps };
-            let pairs = self.intervals.par_iter().zip(ahead.par_windows(2)).with_max_len(1);
-            let models: Vec<Vec<Model>> =
-                pairs.map(|(interval, pair)| self.models(interval, [&pair[0], &pair[1]], level, sampling)).collect();
+            let is_final = level == 0 && turn + 2 >= steps;
+            let sampling = if is_final { Sampling { turn, ..Sampling::THOROUGH } } else { Sampling::quick(turn) };
+            let keys = |interval: usize, layer| self.intervals[interval].keys.map(|key| &key.stored(layer).0[level]);
+            let models = self.models(&descent, keys, level, sampling)?;
             if turn == 0 && level >= OPTIONAL_LEVELS_FROM {
                 let is_off =
                     |(interval, _): (usize, usize)| models[interval].iter().any(|model| model.misalignment() > ALIGNED);
-                moving.iter_mut().enumerate().for_each(|(key, moves)| *moves &= self.uses(key).any(is_off));
+                descent.moving.iter_mut().enumerate().for_each(|(key, moves)| *moves &= self.uses(key).any(is_off));
             }
-            if !moving.contains(&true) {
+            if !descent.moving.contains(&true) {
                 break;
             }
-            fields.par_iter_mut().zip(&mut ahead).enumerate().with_max_len(1).for_each(|(key, (field, ahead))| {
-                if moving[key] {
-                    *ahead = std::mem::replace(field, self.step(key, ahead, &models, &starts[key]));
-                    ahead.combine(field, |old, new| new + MOMENTUM * (new - old));
-                }
-            });
+            self.advance(&mut descent, &models);
         }
-        Ok(fields)
+        Ok(descent.fields)
     }
 
-    /// One model for each layer.
-    fn models(&self, interval: &Interval, fields: [&Field; 2], level: usize, sampling: Sampling) -> Vec<Model> {
-        let model = |layer: usize| match self.alphas[layer] {
-            Alpha::Straight => linearize(&interval.playback_error::<true>(layer, level), fields, sampling),
-            Alpha::Premultiplied => linearize(&interval.playback_error::<false>(layer, level), fields, sampling),
+    pub fn begin(&self, starts: Vec<Field>) -> Descent {
+        let moving = self.keys().map(|key| self.fixed(key).is_none()).collect();
+        Descent { fields: starts.clone(), ahead: starts.clone(), starts, moving }
+    }
+
+    /// For each interval, a model of each layer. `keys` gives the texels of an interval in a layer.
+    pub fn models<'k>(
+        &self,
+        descent: &Descent,
+        keys: impl Fn(usize, usize) -> [&'k Picture; 2] + Sync,
+        level: usize,
+        sampling: Sampling,
+    ) -> Result<Vec<Vec<Model>>, BakeError> {
+        self.reading.proceed()?;
+        let of_interval = |(at, interval): (usize, &Interval)| {
+            let fields = [&descent.ahead[at], &descent.ahead[at + 1]];
+            let model = |layer: usize| match self.alphas[layer] {
+                Alpha::Straight => linearize(&interval.error::<true>(keys(at, layer), layer, level), fields, sampling),
+                Alpha::Premultiplied => {
+                    linearize(&interval.error::<false>(keys(at, layer), layer, level), fields, sampling)
+                }
+            };
+            (0..self.alphas.len()).map(model).collect()
         };
-        (0..self.alphas.len()).map(model).collect()
+        Ok(self.intervals.par_iter().enumerate().with_max_len(1).map(of_interval).collect())
+    }
+
+    /// One step of every field that moves.
+    pub fn advance(&self, descent: &mut Descent, models: &[Vec<Model>]) {
+        let Descent { fields, ahead, starts, moving } = descent;
+        fields.par_iter_mut().zip(ahead).enumerate().with_max_len(1).for_each(|(key, (field, ahead))| {
+            if moving[key] {
+                *ahead = std::mem::replace(field, self.step(key, ahead, models, &starts[key]));
+                ahead.combine(field, |old, new| new + MOMENTUM * (new - old));
+            }
+        });
     }
 
     fn step(&self, key: usize, field: &Field, models: &[Vec<Model>], start: &Field) -> Field {
@@ -196,7 +196,7 @@ impl Chain<'_> {
             // These two keep vectors from drifting, and from leaping, where the pictures are flat.
             anchoring: 5e-5,
             damping: 0.02,
-            confine: Some(followed),
+            confine: (!self.clamped).then_some(followed),
         };
         relax(field, &evidence, &prior)
     }

@@ -2,7 +2,7 @@
 
 pub mod encoding;
 pub mod interpolate;
-mod optical;
+pub mod optical;
 pub mod overlap;
 pub mod velocity;
 mod warp;

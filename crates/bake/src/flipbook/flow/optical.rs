@@ -148,7 +148,7 @@ fn guided_prior(guide: &Field) -> Prior<'_> {
 
 fn refine(pair: Pair, start: Field, prior: &Prior, steps: usize) -> Field {
     (0..steps).fold(start, |field, turn| {
-        let sampling = Sampling { turn, thorough: false };
+        let sampling = Sampling::quick(turn);
         let models: Vec<Model> = pair.layers().map(|layer| pair.model(layer, &field, sampling, OUTLIER)).collect();
         let evidence =
             models.iter().map(|model| Evidence { model, field: 0, weight: model.confidence() + LEAST_CONFIDENCE });

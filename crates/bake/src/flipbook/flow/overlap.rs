@@ -47,7 +47,7 @@ impl<'a> Frames<'a> {
         let fraction = linear * linear * (3.0 - 2.0 * linear);
         let offsets = [-fraction, 1.0 - fraction].map(|share| {
             let travel = |uv| flow.travel(uv + (0.5 - fraction) * flow.travel(uv));
-            Field::from_fn(flow.size(), |uv| share * travel(uv)).resized(self.reader.plan.layout.cell)
+            Field::from_fn(flow.size(), |uv| share * travel(uv)).resized(self.reader.plan.layout.work)
         });
         let warp = Warp { offsets, fraction, doubt: 0.0, occupancy: &Occupancy::full() };
         let [end, start] = self.overlapping(index)?;

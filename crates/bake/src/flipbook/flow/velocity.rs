@@ -108,7 +108,8 @@ impl Ends {
     ) -> Result<Self, BakeError> {
         let (schedule, layout) = (&reader.plan.schedule, reader.plan.layout);
         let read = |station| {
-            let picture = reader.framed(&reader.reading.frame(source, schedule.frame_of(station))?, true);
+            let index = schedule.frame_of(station);
+            let picture = reader.framed(&reader.reading.frame(source, index)?, index, true);
             Ok::<_, BakeError>(resample::picture(&picture, picture.size().into(), size, Filter::Smooth))
         };
         let to_travel =

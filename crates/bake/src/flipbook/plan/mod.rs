@@ -1,21 +1,24 @@
 //! Stage 1: fills in every default, and refuses a bake that cannot be made before its memory is taken.
 
+pub mod effort;
 mod ends;
-mod layout;
+pub mod layout;
 pub mod schedule;
+mod settings;
 mod storage;
-mod survey;
+pub mod survey;
 
 use emberkit_core::color::is_black;
-use emberkit_core::flipbook::{Blending, Compression, DEFAULT_KEYS, Format, Grid, MAX_KEYS, Params, Timeline};
+use emberkit_core::flipbook::{Blending, Compression, DEFAULT_KEYS, Format, Framing, Grid, MAX_KEYS, Params, Timeline};
 use emberkit_core::params::Parameters;
-use emberkit_core::{Alpha, MAX_FRAMES, check_room};
+use emberkit_core::{Alpha, MAX_FRAMES, Region, check_room, exposure};
 
 pub use self::ends::Ends;
 use self::layout::Layout;
 use self::schedule::Schedule;
 use self::storage::Storage;
-use self::survey::Survey;
+pub use self::survey::Rectangle;
+use self::survey::{Glimpses, Scrutiny, Survey};
 use super::BakeError;
 use super::base::sources::{Reading, Sources};
 
@@ -25,6 +28,15 @@ const BYTES_IN_WINDOW: usize = 130;
 pub struct Plan {
     pub schedule: Schedule,
     pub layout: Layout,
+    pub framing: Framing,
+    /// Each key's share of the colour sheet's scale, if one scale cannot serve them all.
+    pub gains: Option<Vec<f32>>,
+    /// Whether the sheets were chosen for a budget, and so have nothing that players do not need.
+    pub is_budgeted: bool,
+    /// Whether what surrounds the effect may be left out.
+    pub is_croppable: bool,
+    /// Whether it is for shaders that keep their reads inside a cell.
+    pub clamped: bool,
     /// How many frames at the source's end are morphed into its start.
     pub overlap: usize,
     /// A last frame that is the same as the first is left out.
@@ -39,11 +51,23 @@ pub struct Plan {
     pub storages: Vec<Storage>,
 }
 
-impl Plan {
+/// A plan that a search may still change, and what it can go by.
+pub struct Draft {
+    pub plan: Plan,
+    /// Of each layer that shows where the effect is: the colour, and then any passes of light.
+    pub glimpses: Vec<Glimpses>,
+    /// Whether one scale cannot serve all frames.
+    needs_gains: bool,
+}
+
+impl Draft {
+    /// With a budget, the sheets and keys are placeholders.
     pub fn new(sources: &Sources, params: &Params, reading: Reading) -> Result<Self, BakeError> {
         params.check()?;
         sources.check()?;
-        let compression = compression(params)?;
+        let compression = settings::compression(params)?;
+        settings::check_stock(params)?;
+        layout::check_width(params, compression)?;
         let (count, frame) = (sources.color.count(), sources.color.size());
         let overlap = params.overlap.unwrap_or(0);
         match count {
@@ -68,118 +92,168 @@ impl Plan {
         let grid = params.grid.unwrap_or(Grid::square_for(keys));
         match keys {
             _ if keys > frames => return Err(BakeError::TooFewFrames { keys, frames }),
+            _ if params.budget.is_some() && params.frames.is_none() && grid.cells() > 1 && !params.keep_color => {}
             _ if keys > grid.cells() => return Err(BakeError::GridTooSmall { keys, grid }),
-            _ if params.keep_color => check_keep_color(params, keys == frames)?,
+            _ if params.keep_color => settings::check_keep_color(params, keys == frames)?,
             _ => {}
         }
+        let whole = Rectangle { left: 0, top: 0, size: frame };
+        let layout_for = |crop: Rectangle| match params.budget {
+            None => Layout::new(grid, frame, crop, params, compression),
+            Some(_) => Ok(Layout::of_sheets(Grid::new(1, 1), [crop.size; 2], crop.size, frame, crop)),
+        };
         if !params.crop {
-            Layout::new(grid, frame, None, params, compression)?;
+            layout_for(whole)?;
         }
 
         let mut timeline = Timeline::even(keys, params.r#loop || overlap > 0);
         timeline.duration = Some(timeline.source_length(frames) as f64 / sources.color.rate(params.fps));
-        let schedule = Schedule::new(frames, timeline);
-        let with_tail = |indices: Vec<usize>| -> Vec<usize> {
-            let tail = indices.iter().filter(|&&index| index < overlap).map(|index| frames + index);
-            indices.iter().copied().chain(tail).collect()
-        };
-        let (read, skipped) = (with_tail(schedule.frames(true)), with_tail(schedule.frames(false)));
-        sources.layers().try_for_each(|source| reading.verify(source, &skipped))?;
-        // Only keys are stored, so only they can be clipped; but any frame that is fitted to must lie within the crop.
-        let surveyed = if params.crop { read } else { with_tail(schedule.frames_of_keys()) };
-        let surveys = sources.layers().map(|source| Survey::of(source, &surveyed, params.crop, reading));
-        let surveys = surveys.collect::<Result<Vec<_>, _>>()?;
 
-        let color = &surveys[0];
-        let lit = sources
-            .passes
-            .iter()
-            .zip(&surveys[1..])
-            .filter(|((name, pass), _)| name.role().is_color() && pass.size() == frame);
-        let crop =
-            Survey::bounds([*color].into_iter().chain(lit.map(|(_, survey)| *survey)), frame).filter(|_| params.crop);
+        let schedule = Schedule::new(frames, timeline, None);
+        let (surveys, mut glimpses) = survey_layers(sources, params, &schedule, reading)?;
+        let color = surveys[0];
+        let mut is_light = sources.passes.iter().map(|(name, pass)| name.role().is_color() && pass.size() == frame);
+        let passes = glimpses.split_off(1);
+        glimpses.extend(passes.into_iter().filter(|_| is_light.next() == Some(true)));
+
+        let additive = params.blend.map_or(is_black(color.backdrop), |blend| blend == Blending::Additive);
+        // A backdrop that shows is part of the picture.
+        let crops =
+            params.crop || params.budget.is_some() && (!color.is_opaque() || additive && is_black(color.backdrop));
+        let seen = glimpses.iter().flat_map(|layer| layer.values().map(|glimpse| glimpse.survey));
+        let layout = layout_for(Survey::bounds(seen, frame).filter(|_| crops).unwrap_or(whole))?;
         let is_hdr = color.brightest() > 1.0 + 1.0 / 255.0 && !params.keep_color;
-        let format = params.format.unwrap_or(if is_hdr { Format::Exr } else { Format::Png });
-        let alpha = stated_alpha(params)?.unwrap_or(match color.alpha {
+        let format = settings::format(params).unwrap_or(if is_hdr { Format::Exr } else { Format::Png });
+        let peaks: Vec<_> =
+            glimpses[0].values().map(|glimpse| glimpse.survey.stored_peak(Alpha::Premultiplied)).collect();
+        let needs_gains = is_hdr && format != Format::Exr && !params.stock && exposure::gains(&peaks).is_some();
+        let alpha = settings::stated_alpha(params)?.unwrap_or(match color.alpha {
             stored if params.keep_color => stored,
-            _ if color.glows() || format == Format::Exr => Alpha::Premultiplied,
+            // In straight alpha, a flash's colour would light all the smoke that fades in after it.
+            _ if color.glows() || needs_gains || format == Format::Exr => Alpha::Premultiplied,
             _ => Alpha::Straight,
         });
         let passes =
             sources.passes.iter().zip(&surveys[1..]).map(|((name, _), survey)| Storage::for_pass(survey, name, format));
-        let plan = Self {
-            schedule,
-            layout: Layout::new(grid, frame, crop, params, compression)?,
+        let plan = Plan {
+            schedule: Schedule::new(frames, schedule.timeline, (layout.work != layout.cell).then_some(layout.effort)),
+            layout,
+            framing: Framing::fixed(layout.part()),
+            gains: None,
+            is_budgeted: params.budget.is_some(),
+            is_croppable: crops,
+            clamped: needs_gains || params.budget.is_some() && !params.stock,
             overlap,
             ends,
-            additive: params.blend.map_or(is_black(color.backdrop), |blend| blend == Blending::Additive),
+            additive,
             two_way: params.two_way,
             keep_color: params.keep_color,
             format,
             compression,
-            storages: [Ok(Storage::for_color(color, alpha, format))]
+            storages: [Ok(Storage::for_color(&color, alpha, format))]
                 .into_iter()
                 .chain(passes)
                 .collect::<Result<_, _>>()?,
             surveys,
         };
-        check_room(plan.memory())?;
-        Ok(plan)
+        Ok(Self { plan, glimpses, needs_gains })
     }
 
+    /// Where anything shows in source frame `index`, in its pixels.
+    pub fn bounds(&self, index: usize) -> Option<Region> {
+        let surveys = self.glimpses.iter().filter_map(|layer| Some(layer.get(&index)?.survey));
+        Survey::bounds(surveys, self.plan.layout.frame).map(Region::from)
+    }
+
+    /// The final plan, if there is room for it.
+    pub fn settle(self) -> Result<Plan, BakeError> {
+        let gains = self.needs_gains.then(|| (0..self.plan.schedule.keys()).map(|key| self.gain(key)).collect());
+        check_room(self.plan.memory())?;
+        Ok(Plan { gains, ..self.plan })
+    }
+
+    fn gain(&self, key: usize) -> f32 {
+        let Plan { schedule, overlap, surveys, .. } = &self.plan;
+        let time = schedule.key_time(key as isize);
+        let around = [time.floor(), time.ceil()].map(|time| time as usize % schedule.frame_count());
+        let frames = with_tail(around.into(), *overlap, schedule.frame_count());
+        let peaks =
+            frames.iter().filter_map(|frame| self.glimpses[0].get(frame)?.survey.stored_peak(self.plan.alpha()));
+        (peaks.fold(1.0, f32::max) / surveys[0].peak()).min(1.0)
+    }
+}
+
+/// `indices`, and the frames beyond the first `frames` that an overlap morphs into them.
+fn with_tail(indices: Vec<usize>, overlap: usize, frames: usize) -> Vec<usize> {
+    let tail = indices.iter().filter(|&&index| index < overlap).map(|index| frames + index);
+    indices.iter().copied().chain(tail).collect()
+}
+
+fn survey_layers(
+    sources: &Sources,
+    params: &Params,
+    schedule: &Schedule,
+    reading: Reading,
+) -> Result<(Vec<Survey>, Vec<Glimpses>), BakeError> {
+    let frames = schedule.frame_count();
+    let with_tail = |indices| with_tail(indices, params.overlap.unwrap_or(0), frames);
+    let (surveyed, scrutiny) = match params.budget {
+        Some(_) => ((0..frames).collect(), Scrutiny::Bounds),
+        // Only keys are stored, so only they can be clipped; but any frame that is fitted to must lie within the crop.
+        None if params.crop && params.size.is_some() => ((0..frames).collect(), Scrutiny::Bounds),
+        None if params.crop => (schedule.frames(true), Scrutiny::Bounds),
+        None => (schedule.frames_of_keys(), Scrutiny::Range),
+    };
+    if params.budget.is_none() {
+        sources.layers().try_for_each(|source| reading.verify(source, &with_tail(schedule.frames(false))))?;
+    }
+    let (surveyed, first) = (with_tail(surveyed), params.budget.map_or(scrutiny, |_| Scrutiny::thumbnails(frames)));
+    let survey = |(layer, source)| Survey::of(source, &surveyed, if layer == 0 { first } else { scrutiny }, reading);
+    sources.layers().enumerate().map(survey).collect()
+}
+
+impl Plan {
     /// How many key intervals are in memory at once. Longer windows repeat less work. This never depends on the machine, so
     /// neither does the result.
     pub fn window(&self) -> usize {
-        (4096 / (self.layout.cell.area() * self.storages.len()).isqrt() + 1).clamp(3, 16)
+        (4096 / (self.layout.work.area() * self.storages.len()).isqrt() + 1).clamp(3, 16)
     }
 
     /// About the most bytes that the bake holds.
     fn memory(&self) -> usize {
-        let Layout { cell, color_sheet, motion_sheet, frame, .. } = self.layout;
-        let window =
-            cell.area() * self.storages.len() * (self.window().min(self.schedule.intervals()) + 1) * BYTES_IN_WINDOW;
+        let Layout { work, color_sheet, motion_sheet, frame, .. } = self.layout;
+        let window = work.area()
+            * self.storages.len()
+            * (self.window().min(self.schedule.intervals()) + 1)
+            * BYTES_IN_WINDOW
+            * if self.schedule.fits_keys { 2 } else { 1 };
         // Each sheet is held a second time while it is encoded, and vectors are floats until all are known.
         let sheets: usize = self.storages.iter().map(|storage| 2 * storage.texel_bytes() * color_sheet.area()).sum();
         let vectors = motion_sheet.area() * if self.two_way { 20 } else { 12 };
         window + sheets + vectors + frame.area() * 16 * rayon::current_num_threads()
     }
 
+    /// What the scale of `key` is multiplied by in `layer`.
+    pub fn gain(&self, layer: usize, key: usize) -> f32 {
+        self.gains.as_ref().filter(|_| layer == 0).map_or(1.0, |gains| gains[key])
+    }
+
+    /// The brightest that `key` may be baked in `layer`.
+    pub fn ceiling(&self, layer: usize, key: usize) -> f32 {
+        match (layer, self.storages[layer].ceiling()) {
+            (0, None) if self.alpha() == Alpha::Premultiplied => f32::MAX,
+            (0, _) => self.surveys[0].peak() * self.gain(0, key),
+            _ => 1.0,
+        }
+    }
+
+    /// What a cell shows of the source frame at `time`.
+    pub fn part_at(&self, time: f64) -> Region {
+        self.framing.at(self.schedule.timeline.moment(self.schedule.position(time)))
+    }
+
     /// How the colour sheet stores alpha.
     pub fn alpha(&self) -> Alpha {
         self.storages[0].alpha
     }
-}
-
-fn stated_alpha(params: &Params) -> Result<Option<Alpha>, BakeError> {
-    let implied = match params.blend {
-        Some(Blending::Alpha) => Alpha::Straight,
-        Some(Blending::Premultiplied) => Alpha::Premultiplied,
-        Some(Blending::Additive) | None => return Ok(params.alpha),
-    };
-    match params.alpha {
-        Some(alpha) if alpha != implied => Err(BakeError::Conflict("`.blend` and `.alpha` disagree; give one of them")),
-        _ => Ok(Some(implied)),
-    }
-}
-
-fn compression(params: &Params) -> Result<Compression, BakeError> {
-    match (params.compress, params.format.is_some_and(Format::is_texture)) {
-        (None | Some(Compression::None), false) => Ok(Compression::None),
-        (Some(_), false) => Err(BakeError::Conflict("`.compress` needs `.format = dds` or `.format = ktx2`")),
-        (Some(Compression::All), _) if params.two_way => {
-            Err(BakeError::Conflict("BC5 has two channels but `.two_way` needs four; use `.compress = color`"))
-        }
-        (chosen, true) => Ok(chosen.unwrap_or(Compression::Color)),
-    }
-}
-
-fn check_keep_color(params: &Params, keeps_all_frames: bool) -> Result<(), BakeError> {
-    let reshapes =
-        params.size.is_some() || params.overlap.is_some() || params.crop || params.padding > 0 || params.power_of_two;
-    if reshapes || !keeps_all_frames {
-        return Err(BakeError::Conflict(
-            "`.keep_color` leaves the sheet as it is, so drop `.frames`, `.size`, `.crop`, `.padding`, `.power_of_two` and `.overlap`",
-        ));
-    }
-    Ok(())
 }

@@ -7,12 +7,17 @@ use std::ops::Range;
 
 use emberkit_core::flipbook::Timeline;
 
+use super::effort::Effort;
+
 /// At how many instants of each interval playback is fitted. More take longer and gain nothing.
 const TARGETS: usize = 3;
 
 /// When keys fall, and which frames are read. Those frames are the *stations*; *gap* `n` follows station `n`.
 pub struct Schedule {
     pub timeline: Timeline,
+    /// Whether the keys are fitted too, and so are judged at their own instants.
+    pub fits_keys: bool,
+    most_targets: usize,
     frames: usize,
     stations: Vec<usize>,
     /// Whether a picture has to be made up within each gap.
@@ -20,9 +25,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(frames: usize, timeline: Timeline) -> Self {
+    /// With an `effort`, the keys are fitted.
+    pub fn new(frames: usize, timeline: Timeline, effort: Option<Effort>) -> Self {
+        let (fits_keys, most_targets) = (effort.is_some(), effort.map_or(TARGETS, |effort| effort.targets));
         let keys = timeline.keys;
-        let mut schedule = Self { timeline, frames, stations: Vec::new(), interpolated: Vec::new() };
+        let mut schedule =
+            Self { timeline, fits_keys, most_targets, frames, stations: Vec::new(), interpolated: Vec::new() };
         let targets = (0..schedule.intervals() as isize).flat_map(|interval| schedule.targets(interval));
         let times: Vec<f64> =
             (0..keys as isize).map(|key| schedule.key_time(key)).chain(targets.map(|t| t.1)).collect();
@@ -74,20 +82,18 @@ impl Schedule {
         self.timeline.position(time / self.length() as f64)
     }
 
-    /// The fractions of `interval` at which playback is fitted, and their times. Each moves onto a source frame
-    /// if one is near.
+    /// The fractions of `interval` at which playback is fitted, and their times.
     pub fn targets(&self, interval: isize) -> impl Iterator<Item = (f32, f64)> + use<> {
         // Worked out within the first lap, so that every lap rounds alike.
         let lap = interval.div_euclid(self.intervals() as isize);
         let (interval, lap_start) = (interval - lap * self.intervals() as isize, lap as f64 * self.length() as f64);
-        let start = self.key_time(interval);
-        let span = self.key_time(interval + 1) - start;
-        let spacing = span / (TARGETS + 1) as f64;
-        (1..=TARGETS).map(move |step| {
-            let even = start + spacing * step as f64;
-            let time = if (even.round() - even).abs() < spacing * 0.501 { even.round() } else { even };
-            (((time - start) / span) as f32, lap_start + time)
-        })
+        let (start, end) = (self.key_time(interval), self.key_time(interval + 1));
+        let is_last = !self.looping() && end == self.length() as f64;
+        let times = match self.fits_keys {
+            true => throughout(start, end, self.most_targets).chain(is_last.then_some(end)).collect(),
+            false => Vec::from_iter(between(start, end)),
+        };
+        times.into_iter().map(move |time| (((time - start) / (end - start)) as f32, lap_start + time))
     }
 
     /// The station's place within one lap.
@@ -152,4 +158,20 @@ impl Schedule {
             times.flat_map(|t| [t.floor(), t.ceil()]).map(|t| t as usize % self.frames).collect();
         frames.into_iter().collect()
     }
+}
+
+/// Evenly spaced instants, each moved onto a source frame if one is near.
+fn between(start: f64, end: f64) -> impl Iterator<Item = f64> {
+    let spacing = (end - start) / (TARGETS + 1) as f64;
+    let even = (1..=TARGETS).map(move |step| start + spacing * step as f64);
+    even.map(move |time| if (time.round() - time).abs() < spacing * 0.501 { time.round() } else { time })
+}
+
+/// The source frames from `start` on, or some of them if they are many. If they are few, the instants between them count
+/// too, or the keys would be right at the frames alone.
+fn throughout(start: f64, end: f64, most: usize) -> impl Iterator<Item = f64> {
+    let grain = if 2.0 * (end - start) < most as f64 + 0.5 { 0.5 } else { 1.0 };
+    let (first, count) = ((start / grain).ceil(), ((end / grain).ceil() - (start / grain).ceil()) as usize);
+    let taken = count.min(most);
+    (0..taken).map(move |step| (first + (step * count / taken) as f64) * grain)
 }

@@ -79,10 +79,10 @@ impl Storage {
             .for_each(|pixel| *pixel = ((*pixel - offset) * scale).clamp(Vec4::ZERO, ceiling));
     }
 
-    /// Stores a baked picture, whose alpha is already of this storage's kind.
-    pub fn encode(&self, picture: &Picture) -> Image {
+    /// Stores a baked picture, whose alpha is already of this storage's kind, for a key that has `gain`.
+    pub fn encode(&self, picture: &Picture, gain: f32) -> Image {
         let (scale, offset) = (Vec4::splat(self.scale).with_w(1.0), Vec4::splat(self.offset).with_w(0.0));
-        let (dim, srgb) = (Vec4::splat(1.0 / self.exposure).with_w(1.0), srgb_encoder());
+        let (dim, srgb) = (Vec4::splat(1.0 / (self.exposure * gain)).with_w(1.0), srgb_encoder());
         let largest_half = Vec4::splat(f16::MAX.to_f32());
         self.image(match self.depth {
             Depth::Srgb => Samples::Bytes(picture.map(|pixel| srgb(pixel * dim))),

@@ -1,6 +1,9 @@
 //! What has to be known about all frames before the first is baked: how bright they get, whether they glow, and
 //! where their content lies. Plain 8-bit frames that are not cropped need no such look.
 
+use std::collections::BTreeMap;
+
+use emberkit_core::resample::{self, Filter};
 use emberkit_core::{Alpha, FrameSource, Picture, Region, Size, Vec4, exposure};
 use rayon::prelude::*;
 
@@ -16,6 +19,12 @@ const SPECK: Vec4 = Vec4::new(0.0025, 0.0025, 0.0025, 0.032);
 /// A faint pixel is part of the effect if this many of the nine around it show something.
 const CONNECTED: usize = 5;
 
+/// Placing keys takes the square of this in time.
+const MOST_THUMBNAILS: usize = 1024;
+/// In all, and in one. More would cost more than the choice of keys can gain.
+const THUMBNAIL_PIXELS: usize = 3_000_000;
+const LARGEST_THUMBNAIL: usize = 160 * 160;
+
 /// A rectangle of whole pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rectangle {
@@ -29,6 +38,43 @@ impl From<Rectangle> for Region {
         Self { origin: Size::new(rectangle.left, rectangle.top).as_vec2(), extent: rectangle.size.as_vec2() }
     }
 }
+
+/// How closely frames are looked at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scrutiny {
+    /// For brightness, if their format does not bound it.
+    Range,
+    /// For where their content lies too.
+    Bounds,
+    /// Every `stride`th is also kept, with at most `area` pixels.
+    Thumbnails { stride: usize, area: usize },
+}
+
+impl Scrutiny {
+    /// Enough of so many `frames` for a search, in a bounded time and memory.
+    pub fn thumbnails(frames: usize) -> Self {
+        let stride = Self::stride(frames);
+        Self::Thumbnails { stride, area: Self::area(frames) }
+    }
+
+    pub fn stride(frames: usize) -> usize {
+        frames.div_ceil(MOST_THUMBNAILS)
+    }
+
+    pub fn area(frames: usize) -> usize {
+        (THUMBNAIL_PIXELS / frames.min(MOST_THUMBNAILS)).min(LARGEST_THUMBNAIL)
+    }
+}
+
+/// One frame at a glance.
+pub struct Glimpse {
+    pub survey: Survey,
+    /// What lies within its bounds, small.
+    pub thumbnail: Option<Picture>,
+}
+
+/// By frame.
+pub type Glimpses = BTreeMap<usize, Glimpse>;
 
 /// The extremes of one layer.
 #[derive(Clone, Copy)]
@@ -48,7 +94,12 @@ pub struct Survey {
 
 impl Survey {
     /// Looks at `frames` of `source`, as far as is needed.
-    pub fn of(source: &dyn FrameSource, frames: &[usize], crop: bool, reading: Reading) -> Result<Self, BakeError> {
+    pub fn of(
+        source: &dyn FrameSource,
+        frames: &[usize],
+        scrutiny: Scrutiny,
+        reading: Reading,
+    ) -> Result<(Self, Glimpses), BakeError> {
         let first = reading.frame(source, frames[0])?;
         let mut backdrop = first.backdrop();
         if backdrop.w > 0.0 {
@@ -60,12 +111,24 @@ impl Survey {
         let (low, high) = (Vec4::ZERO, Vec4::ONE);
         let survey = Self { low, high, peak: 1.0, straight_peak: 1.0, corners: None, alpha: first.alpha, backdrop };
         let is_bounded = !first.is_float() && first.alpha == Alpha::Straight;
-        if is_bounded && !crop {
-            return Ok(survey);
+        if is_bounded && scrutiny == Scrutiny::Range {
+            return Ok((survey, Glimpses::new()));
         }
-        let surveys: Vec<_> =
-            frames.par_iter().map(|&index| Ok(survey.scan(&reading.frame(source, index)?.to_picture()))).collect();
-        surveys.into_iter().try_fold(survey, |all, one: Result<Self, BakeError>| Ok(all.merge(one?)))
+        let glimpse = |&index: &usize| {
+            let frame = reading.frame(source, index)?.to_picture();
+            let own =
+                Self { corners: corners(&frame, backdrop), ..if is_bounded { survey } else { survey.scan(&frame) } };
+            let thumbnail = match (scrutiny, Self::bounds([own], frame.size())) {
+                (Scrutiny::Thumbnails { stride, area }, Some(bounds)) if index % stride == 0 => {
+                    Some(resample::picture(&frame, bounds.into(), within_area(bounds.size, area), Filter::Sharp))
+                }
+                _ => None,
+            };
+            Ok((index, Glimpse { survey: own, thumbnail }))
+        };
+        let glimpses: Vec<Result<_, BakeError>> = frames.par_iter().map(glimpse).collect();
+        let glimpses: Glimpses = glimpses.into_iter().collect::<Result<_, _>>()?;
+        Ok((glimpses.values().fold(survey, |all, one| all.merge(one.survey)), glimpses))
     }
 
     fn scan(mut self, frame: &Picture) -> Self {
@@ -81,7 +144,7 @@ impl Survey {
                 self.straight_peak = excess / pixel.w.max(1e-9);
             }
         }
-        Self { corners: corners(frame, self.backdrop), ..self }
+        self
     }
 
     fn merge(self, other: Self) -> Self {
@@ -100,7 +163,12 @@ impl Survey {
         self.peak
     }
 
-    /// The same with strays.
+    /// What a key that shows this must be able to store, if it shows anything.
+    pub fn stored_peak(&self, alpha: Alpha) -> Option<f32> {
+        self.corners.map(|_| if alpha == Alpha::Straight { self.straight_peak.max(self.peak) } else { self.peak })
+    }
+
+    /// The brightest colour, strays included.
     pub fn brightest(&self) -> f32 {
         self.high.with_w(0.0).max_element()
     }
@@ -119,8 +187,8 @@ impl Survey {
     }
 
     /// What is visible in any of `surveys`, with a clear pixel around it for the filter.
-    pub fn bounds(surveys: impl Iterator<Item = Self>, frame: Size) -> Option<Rectangle> {
-        let [left, top, right, bottom] = surveys.reduce(Self::merge)?.corners?;
+    pub fn bounds(surveys: impl IntoIterator<Item = Self>, frame: Size) -> Option<Rectangle> {
+        let [left, top, right, bottom] = surveys.into_iter().reduce(Self::merge)?.corners?;
         let (left, top) = (left.saturating_sub(2), top.saturating_sub(2));
         Some(Rectangle {
             left,
@@ -128,6 +196,11 @@ impl Survey {
             size: Size::new((right + 3).min(frame.width) - left, (bottom + 3).min(frame.height) - top),
         })
     }
+}
+
+/// `size`, shrunk if it has more than `area` pixels.
+pub fn within_area(size: Size, area: usize) -> Size {
+    size.scaled((area as f64 / size.area() as f64).sqrt().min(1.0))
 }
 
 fn union(a: [usize; 4], b: [usize; 4]) -> [usize; 4] {

@@ -1,7 +1,10 @@
 //! Stage 2: source frames as the bake sees them, cropped, resized and padded.
 
+pub mod probes;
+
 use emberkit_core::{Alpha, FrameSource, Image, Picture, Region, Size, Vec2, Vec4, resample};
 
+use self::probes::Probes;
 use super::BakeError;
 use super::base::sources::{Reading, Sources};
 use super::plan::Plan;
@@ -11,6 +14,8 @@ pub struct Reader<'a> {
     pub sources: &'a Sources<'a>,
     pub plan: &'a Plan,
     pub reading: Reading<'a>,
+    /// Where a few pixels of each frame are kept.
+    pub probes: &'a Probes,
 }
 
 impl Reader<'_> {
@@ -22,8 +27,11 @@ impl Reader<'_> {
                 // Before a filter can spread them.
                 frame = frame.to_picture().map(|pixel| pixel.min(Vec4::splat(ceiling))).into();
             }
-            let mut picture = self.framed(&frame, layer > 0 || survey.is_opaque());
-            if frame.is_float() || frame.size() != self.plan.layout.cell {
+            if layer == 0 {
+                self.probes.keep(self.plan, index, &frame);
+            }
+            let mut picture = self.framed(&frame, index, layer > 0 || survey.is_opaque());
+            if frame.is_float() || frame.size() != self.plan.layout.cell || self.plan.schedule.fits_keys {
                 self.plan.storages[layer].normalize(&mut picture);
             }
             if layer == 0 && survey.glows() && self.plan.alpha() == Alpha::Straight {
@@ -35,9 +43,18 @@ impl Reader<'_> {
         self.sources.layers().enumerate().map(read).collect()
     }
 
-    /// `frame` in a cell. The margins are clear or, with `extend`, continue the frame's edge.
-    pub fn framed(&self, frame: &Image, extend: bool) -> Picture {
+    /// `frame` as a cell shows it at the time of `index`. The margins are clear or, with `extend`, continue the frame's edge.
+    pub fn framed(&self, frame: &Image, index: usize, extend: bool) -> Picture {
         let layout = self.plan.layout;
+        if self.plan.schedule.fits_keys {
+            let (part, pixels) = (self.plan.part_at(index as f64), frame.size().as_vec2());
+            let region = Region { origin: part.origin * pixels, extent: part.extent * pixels };
+            let mut picture = resample::image(frame, region, layout.work);
+            if !extend {
+                fill_outside(&mut picture, Region::from(layout.content).within(layout.cell.into()), Vec4::ZERO);
+            }
+            return picture;
+        }
         let (crop, content) = (layout.crop, layout.content);
         let scale = frame.size().as_vec2() / layout.frame.as_vec2();
         let region = Region {
@@ -64,5 +81,17 @@ impl Reader<'_> {
         }
         let frame = self.reading.frame(self.sources.color, index)?;
         Ok((frame.alpha == self.plan.alpha()).then(|| Image { alpha: Alpha::Premultiplied, ..frame }.to_picture()))
+    }
+}
+
+/// Sets the pixels of `picture` whose centres lie outside `kept`, which is in its UV.
+pub fn fill_outside(picture: &mut Picture, kept: Region, fill: Vec4) {
+    let size = picture.size();
+    let [first, end] =
+        [kept.origin, kept.end()].map(|uv| (uv.clamp(Vec2::ZERO, Vec2::ONE) * size.as_vec2()).round().as_usizevec2());
+    for y in 0..size.height {
+        let (row, columns) = (picture.row_mut(y), if (first.y..end.y).contains(&y) { first.x..end.x } else { 0..0 });
+        row[..columns.start].fill(fill);
+        row[columns.end..].fill(fill);
     }
 }

@@ -1,49 +1,67 @@
-//! Plays the finished sheets back against source frames that lie between keys.
+//! Plays the finished sheets back against the source.
 
 use emberkit_core::color::{psnr, squared_error};
 use emberkit_core::flipbook::{Blend, Flipbook};
+use emberkit_core::{Region, Vec4};
 use rayon::prelude::*;
 
-use crate::flipbook::BakeError;
-use crate::flipbook::flow::overlap::Frames;
+use crate::flipbook::plan::Plan;
+use crate::flipbook::source::probes::{Probe, Probes};
 
-/// Enough frames and pixels for a figure within a few tenths of a dB, at a small share of the bake's time.
-const FRAMES: usize = 12;
-const PIXELS: usize = 96 * 96;
-
-/// How closely playback follows the source between keys: PSNR in sRGB, over a dark and a light backdrop.
+/// How closely playback follows the source, at the source's size: PSNR in sRGB, over a dark and a light backdrop.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Accuracy {
-    /// With the motion vectors, in dB. Each 3 dB halves the squared error.
+    /// With the motion vectors, in dB. Each 3 dB halves the squared error, and 120 is exact.
     pub motion_db: f64,
-    /// With a plain cross-fade, in dB.
+    /// With a plain cross-fade of the same keys, in dB.
     pub cross_fade_db: f64,
-    /// How many source frames were compared. The fit may have seen them.
+    /// With the vectors, on the frame that plays worst.
+    pub worst_db: f64,
+    /// When that frame is shown.
+    pub worst_seconds: f64,
+    /// How many source frames were compared: all that the bake read, so the fit has seen them.
     pub frames: usize,
 }
 
-/// `None` if every source frame is a key, or close to one.
-pub fn accuracy(book: &Flipbook, source: &Frames) -> Result<Option<Accuracy>, BakeError> {
-    let schedule = &source.reader.plan.schedule;
-    let position = |frame: usize| schedule.position(frame as f64);
-    let between: Vec<usize> =
-        (0..schedule.frame_count()).filter(|&frame| (0.1..0.9).contains(&position(frame).fract())).collect();
-    let frames = between.len().min(FRAMES);
-    let compare = |sample: usize| {
-        // Golden-ratio steps, so that no rhythm of keys or cuts is favoured.
-        let stratum = sample * between.len() / frames..(sample + 1) * between.len() / frames;
-        let frame = between[stratum.start + ((sample as f64 * 0.618).fract() * stratum.len() as f64) as usize];
-        let wanted = source.layers(frame)?.swap_remove(0);
-        let (size, step) = (wanted.size(), wanted.size().area().div_ceil(PIXELS) | 1);
-        Ok([Blend::Motion, Blend::CrossFade].map(|blend| {
-            let shader = book.shader(position(frame), blend);
-            let error =
-                |at: usize| squared_error(shader(size.uv(at % size.width, at / size.width)), wanted.pixels()[at]);
-            (0..size.area()).step_by(step).map(|at| f64::from(error(at))).sum::<f64>()
-                / size.area().div_ceil(step) as f64
-        }))
+/// `None` if an overlap leaves no frame as it was.
+pub fn accuracy(book: &Flipbook, plan: &Plan, probes: Probes) -> Option<Accuracy> {
+    let (schedule, layout) = (&plan.schedule, plan.layout);
+    let moment = |frame: usize| book.timeline.moment(schedule.position(frame as f64));
+    let frames: Vec<(usize, Vec<Probe>)> = probes.into_frames().into_iter().collect();
+    // Nothing shows outside the crop, in the source or in playback.
+    let share = layout.crop.size.area() as f64 / layout.frame.area() as f64;
+    let seen = |pixel: Vec4| if book.additive { pixel.with_w(1.0) } else { pixel };
+    let of_interval = |frames: &[(usize, Vec<Probe>)]| -> Vec<[f64; 2]> {
+        let keys = book.key_pair(&book.color, moment(frames[0].0).keys);
+        let of_frame = |(frame, probes): &(usize, Vec<Probe>)| {
+            [Blend::Motion, Blend::CrossFade].map(|blend| {
+                let shader = keys.shader(Region::UNIT, moment(*frame).t, blend);
+                let error = |&([x, y], wanted): &Probe| {
+                    squared_error(seen(shader(layout.frame.uv(x.into(), y.into()))), seen(wanted))
+                };
+                share * probes.iter().map(|probe| f64::from(error(probe))).sum::<f64>() / probes.len() as f64
+            })
+        };
+        frames.iter().map(of_frame).collect()
     };
-    let errors: Vec<[f64; 2]> = (0..frames).into_par_iter().map(compare).collect::<Result<_, BakeError>>()?;
-    let decibels = |blend: usize| psnr(errors.iter().map(|error| error[blend]).sum::<f64>() / frames as f64);
-    Ok((frames > 0).then(|| Accuracy { motion_db: decibels(0), cross_fade_db: decibels(1), frames }))
+    let errors: Vec<[f64; 2]> =
+        frames.par_chunk_by(|a, b| moment(a.0).keys == moment(b.0).keys).flat_map_iter(of_interval).collect();
+    // A frame stands for the time to those beside it, since not every one is read.
+    let time = |at: usize| frames[at.min(frames.len() - 1)].0 as f64;
+    let weights: Vec<f64> =
+        (0..frames.len()).map(|at| (0.5 * (time(at + 1) - time(at.saturating_sub(1)))).max(1.0)).collect();
+    let decibels = |blend: usize| {
+        psnr(
+            errors.iter().zip(&weights).map(|(error, weight)| error[blend] * weight).sum::<f64>()
+                / weights.iter().sum::<f64>(),
+        )
+    };
+    let (worst, error) = errors.iter().enumerate().max_by(|a, b| a.1[0].total_cmp(&b.1[0]))?;
+    Some(Accuracy {
+        motion_db: decibels(0),
+        cross_fade_db: decibels(1),
+        worst_db: psnr(error[0]),
+        worst_seconds: time(worst) / schedule.length() as f64 * book.timeline.seconds(),
+        frames: frames.len(),
+    })
 }

@@ -4,4 +4,4 @@ mod bc5;
 mod bc7;
 pub mod measure;
 pub mod sheets;
-pub mod texture;
+mod texture;

@@ -1,14 +1,15 @@
 //! Turns sheets into GPU textures: mips made cell by cell, and block compression.
 
 use emberkit_core::color::{quantize, srgb_encoder};
-use emberkit_core::flipbook::{Compression, Flipbook, Grid, Sheet};
-use emberkit_core::{Alpha, Blocks, Image, Raster, Samples, Size, Texture, Transfer, resample};
+use emberkit_core::flipbook::{Grid, Sheet};
+use emberkit_core::{Alpha, Blocks, Image, Raster, Samples, Size, Texture, Transfer, resample, widest_simd};
 use rayon::prelude::*;
 
-use super::sheets::fitted_to;
+use super::sheets::resized_to;
 use super::{bc5, bc7};
 use crate::flipbook::BakeError;
 use crate::flipbook::base::sources::Reading;
+use crate::flipbook::plan::Plan;
 
 /// Smaller cells are shrunk together, since a GPU's own filter mixes them anyway. The chain still goes on to one texel, or
 /// Godot would not load it.
@@ -16,46 +17,53 @@ const SMALLEST_CELL: usize = 4;
 
 type Texels = Raster<[u8; 4]>;
 
-/// Gives each sheet of `book` its texture, and replaces its image with what a GPU decodes from that.
+/// Gives each sheet its texture, and replaces its image with what a GPU decodes from that. If there are `unfitted`
+/// layers, mips are made from those.
 pub fn add_textures(
-    book: &mut Flipbook,
-    compression: Compression,
-    keep_color: bool,
+    plan: &Plan,
+    layers: &mut [Sheet],
+    unfitted: &[Image],
+    motion: &mut Sheet,
     reading: Reading,
 ) -> Result<(), BakeError> {
-    let (grid, alpha) = (book.grid, book.color.image.alpha);
-    let color = if compression == Compression::None { Blocks::Rgba8 } else { Blocks::Bc7 };
-    let motion = if compression == Compression::All { Blocks::Bc5 } else { Blocks::Rgba8 };
-    if !keep_color {
-        add_texture(&mut book.color, grid, color, Some(alpha), reading)?;
+    let ([color_blocks, motion_blocks], grid) = (plan.compression.blocks(), plan.layout.grid);
+
+    for (layer, sheet) in layers.iter_mut().enumerate().skip(plan.keep_color.into()) {
+        let mips = mip_chain(unfitted.get(layer).unwrap_or(&sheet.image), grid);
+        add_texture(sheet, &mips, color_blocks, (layer == 0).then_some(plan.alpha()), reading)?;
     }
-    add_texture(&mut book.motion, grid, motion, None, reading)?;
-    book.passes.values_mut().try_for_each(|pass| add_texture(&mut pass.sheet, grid, color, None, reading))
+    let mips = if plan.is_budgeted { Vec::new() } else { mip_chain(&motion.image, grid) };
+    add_texture(motion, &mips, motion_blocks, None, reading)
 }
 
 fn add_texture(
     sheet: &mut Sheet,
-    grid: Grid,
+    mips: &[Texels],
     blocks: Blocks,
     alpha: Option<Alpha>,
     reading: Reading,
 ) -> Result<(), BakeError> {
-    let Samples::Bytes(texels) = &sheet.image.samples else { unreachable!("DDS and KTX2 sheets are baked in 8 bits") };
-    let size = texels.size();
-    let sizes: Vec<Size> = (1..=size.longer().ilog2() as usize).map(|level| Texture::level_size(size, level)).collect();
-    let (large, small) = sizes.split_at(sizes.partition_point(|&mip| grid.cell_size(mip).shorter() >= SMALLEST_CELL));
-    let mut levels = mips(&sheet.image, grid, large);
-    let smallest = Image { samples: Samples::Bytes(levels.last().unwrap_or(texels).clone()), ..sheet.image };
-    levels.extend(mips(&smallest, Grid::new(1, 1), small));
-    let levels = [texels]
-        .into_iter()
-        .chain(&levels)
-        .map(|level| pack(level, blocks, alpha, reading))
-        .collect::<Result<_, _>>()?;
-    let texture = Texture { size, blocks, transfer: sheet.image.transfer, alpha, levels };
+    let levels = [texels_of(&sheet.image)].into_iter().chain(mips).map(|level| pack(level, blocks, alpha, reading));
+    let (size, transfer) = (sheet.image.size(), sheet.image.transfer);
+    let texture = Texture { size, blocks, transfer, alpha, levels: levels.collect::<Result<_, _>>()? };
     sheet.image = texture.decode(0).expect("the first level was just packed");
     sheet.texture = Some(texture);
     Ok(())
+}
+
+fn texels_of(sheet: &Image) -> &Texels {
+    let Samples::Bytes(texels) = &sheet.samples else { unreachable!("DDS and KTX2 sheets are baked in 8 bits") };
+    texels
+}
+
+/// Every level after the first.
+fn mip_chain(sheet: &Image, grid: Grid) -> Vec<Texels> {
+    let sizes: Vec<Size> = Texture::level_sizes(sheet.size()).skip(1).collect();
+    let (large, small) = sizes.split_at(sizes.partition_point(|&mip| grid.cell_size(mip).shorter() >= SMALLEST_CELL));
+    let mut levels = mips(sheet, grid, large);
+    let smallest = Image { samples: Samples::Bytes(levels.last().unwrap_or(texels_of(sheet)).clone()), ..*sheet };
+    levels.extend(mips(&smallest, Grid::new(1, 1), small));
+    levels
 }
 
 /// Each cell is shrunk alone, so none bleeds into the next, and in premultiplied light, so none gets a fringe.
@@ -64,7 +72,7 @@ fn mips(sheet: &Image, grid: Grid, sizes: &[Size]) -> Vec<Texels> {
         let place = grid.cell_pixels(sheet.size(), index);
         let cell = resample::image(&sheet.crop(place.left, place.top, place.size), place.edges, place.size);
         let level = |&size: &Size| {
-            let picture = fitted_to(&cell, grid.cell_pixels(size, index), sheet.alpha, 1.0);
+            let picture = resized_to(&cell, grid.cell_pixels(size, index), sheet.alpha, 1.0);
             if sheet.transfer == Transfer::Srgb { picture.map(srgb_encoder()) } else { picture.map(quantize) }
         };
         sizes.iter().map(level).collect()
@@ -93,7 +101,7 @@ fn pack(texels: &Texels, blocks: Blocks, alpha: Option<Alpha>, reading: Reading)
             *out = match previous {
                 Some((same, packed)) if same == block => packed,
                 _ if blocks == Blocks::Bc5 => bc5::encode(&block),
-                _ => bc7::encode(&block, alpha == Some(Alpha::Straight)),
+                _ => widest_simd!(simd => bc7::encode(simd, &block, alpha)),
             };
             previous = Some((block, *out));
         }

@@ -1,0 +1,103 @@
+//! Chooses the keys, their times and boxes, and the sheets that give the least error in a budget.
+//!
+//! More keys leave each one fewer texels. Both losses are estimated from a quick look at the source, and their sum has a
+//! flat minimum, so no trial bake is needed.
+
+mod boxes;
+mod detail;
+mod sizes;
+mod times;
+
+use emberkit_core::flipbook::{Budget, Compression, Framing, Params, Timeline};
+use emberkit_core::{Picture, Region, Size, Vec2};
+
+use self::detail::Detail;
+use self::sizes::{Choice, Sizes};
+use self::times::Change;
+use super::BakeError;
+use super::base::appearance::perceive;
+use super::base::sources::{Reading, Sources};
+use super::plan::Draft;
+use super::plan::layout::Layout;
+use super::plan::schedule::Schedule;
+
+/// The share of plain flow's error that is left once keys and vectors are fitted.
+const LEFT_BY_ONE_WAY: f32 = 0.28;
+const LEFT_BY_TWO_WAY: f32 = 0.18;
+
+/// Gives `draft` the best keys and sheets within `budget`. What `params` give is held.
+pub fn spend(
+    budget: Budget,
+    draft: &mut Draft,
+    sources: &Sources,
+    params: &Params,
+    reading: Reading,
+) -> Result<(), BakeError> {
+    let plan = &draft.plan;
+    let (frames, Layout { frame, crop, .. }) = (plan.schedule.frame_count(), plan.layout);
+    // An overlap and a velocity pass are both measured in one box.
+    let may_vary = !params.stock && plan.overlap == 0;
+    let follows = may_vary && sources.velocity.is_none() && boxes::are_worth_following(draft);
+    // An effect that grows also changes its pace, so the vectors for leaving a key differ from those for arriving.
+    let two_way = params.two_way || follows && plan.compression != Compression::All;
+    let compression = if two_way || params.compress.is_some() || !plan.format.is_texture() {
+        plan.compression
+    } else {
+        Compression::All
+    };
+    let shown = |index: usize| if follows { draft.bounds(index) } else { Some(crop.into()) };
+    let typical =
+        (0..frames).filter_map(shown).map(|part: Region| part.extent * part.extent.element_product()).sum::<Vec2>();
+
+    let sizes = Sizes { plan, params, compression, aspect: typical.y / typical.x };
+    let choices = sizes.within(budget)?;
+    let (change, detail) =
+        rayon::join(|| Change::of(draft, may_vary, reading), || Detail::of(draft, sources, shown, reading));
+    let (change, detail) = (change?, detail?);
+    let left = if two_way { LEFT_BY_TWO_WAY } else { LEFT_BY_ONE_WAY };
+    let error = |choice: &Choice| left * change.error(choice.keys) + detail.error(choice.texels());
+    let errors = choices.iter().map(|choice| (error(choice), choice));
+    // Where nothing is lost either way, more keys play more smoothly.
+    let best = errors
+        .min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.keys.cmp(&a.1.keys)))
+        .expect("a budget that is met has a choice")
+        .1;
+    let best = sizes.with_spare_on_motion(*best, budget);
+
+    let timeline = Timeline { keys: best.keys, times: change.times(best.keys), ..plan.schedule.timeline.clone() };
+
+    let cell = best.grid.covering_cell_size(best.sheets[0]);
+    let content = Size::new(cell.width - 2 * params.padding, cell.height - 2 * params.padding);
+    let crop = boxes::fixed(draft, content);
+    let layout = Layout::of_sheets(best.grid, best.sheets, content, frame, crop);
+    let schedule = Schedule::new(frames, timeline, Some(layout.effort));
+    let boxes = if follows { boxes::following(draft, &schedule, content) } else { vec![crop.into()] };
+    let framing =
+        Framing { boxes: boxes.into_iter().map(|pixels| layout.part_around(pixels)).collect(), source: Some(frame) };
+    let plan = &mut draft.plan;
+    (plan.schedule, plan.layout, plan.framing, plan.two_way, plan.compression) =
+        (schedule, layout, framing, two_way, compression);
+    Ok(())
+}
+
+/// The mean squared difference in appearance.
+fn difference(a: &Picture, b: &Picture) -> f32 {
+    let of_row =
+        |y| a.row(y).iter().zip(b.row(y)).map(|(a, b)| perceive(*a).distance_squared(perceive(*b))).sum::<f32>();
+    (0..a.size().height).map(of_row).sum::<f32>() / a.size().area() as f32
+}
+
+/// The value at `place` of a curve that has `values` at 0, 1, 2 and so on, and is a power law between and beyond them.
+fn along(values: &[f32], place: f32) -> f32 {
+    /// Keeps the ratios of blank frames finite.
+    const FLOOR: f32 = 1e-9;
+    let at = (place as usize).min(values.len().saturating_sub(2));
+    let [from, to] = [at, (at + 1).min(values.len() - 1)].map(|at| values[at] + FLOOR);
+    let is_beyond = place < 0.0 || place > (at + 1) as f32;
+    let ratio = if is_beyond { (to / from).clamp(1.5, 8.0) } else { to / from };
+    if place > (at + 1) as f32 {
+        to * ratio.powf(place - (at + 1) as f32)
+    } else {
+        from * ratio.powf(place - at as f32)
+    }
+}
