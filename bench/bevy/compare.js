@@ -4,11 +4,12 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { ROOT, at, difference, judge, makeBook, makeRig, read, run } from '../../crates/export/tests/browser/inputs.js';
+import { BUDGETED, ROOT, at, difference, judge, makeBook, makeRig, positionAt, read, run } from '../../crates/export/tests/browser/inputs.js';
 
 makeRig();
 makeBook('shot', '--frames 3', '煙 puff');
-run('export wgsl shot -o export');
+makeBook('budgeted', BUDGETED, 'budgeted');
+for (const book of ['shot', 'budgeted']) run(`export wgsl ${book} -o export`);
 for (const method of ['linear', 'dual-quaternion']) run(`pose rig.gltf -o export/bevy/assets/${method}.glb --method ${method}`);
 fs.copyFileSync(at('rig.gltf'), at('export/bevy/assets/rig.gltf'));
 fs.copyFileSync(new URL('Cargo.toml', import.meta.url), at('export/bevy/Cargo.toml'));
@@ -20,8 +21,8 @@ if (status !== 0 || /ERROR/.test(stderr)) {
   process.exit(1);
 }
 
-function played(position) {
-  run(`play shot --at ${position} --backdrop black -o wanted.png`);
+function played(position, book = 'shot') {
+  run(`play ${book} --at ${position} --backdrop black -o wanted.png`);
   return read('wanted.png');
 }
 
@@ -29,6 +30,7 @@ const drawn = (name) => read(`export/bevy/drawn_${name}.png`);
 judge(drawn, [
   ['flipbook', played(0.6), 0.5],
   ['flipbook_ended', played(2), 0.5],
+  ['flipbook_budgeted', played(positionAt('budgeted', 0.55), 'budgeted'), 0.5],
   ['flipbook_shadow', drawn('wall'), 0.01],
   ['rig.gltf', drawn('dual-quaternion.glb'), 0.1],
   ['rig.gltf_prepass', drawn('dual-quaternion.glb_prepass'), 0.1],

@@ -31,6 +31,14 @@ fn main() {
         app.world_mut().despawn(quad);
     }
 
+    let world = app.world_mut();
+    let material = FlipbookMaterial { age: 0.55, ..emberkit::budgeted::flipbook(world.resource()) };
+    let material = MeshMaterial3d::<FlipbookMaterial>(world.add_asset(material));
+    let quad = (Mesh3d(world.add_asset(emberkit::budgeted::flipbook_quad())), material);
+    let quad = world.spawn(quad).id();
+    save(&mut app, "flipbook_budgeted", (96, 1.0), ());
+    app.world_mut().despawn(quad);
+
     // In front of a wall that shows its shadow.
     let world = app.world_mut();
     let sun = DirectionalLight { shadow_maps_enabled: true, illuminance: 2000.0, ..default() };

@@ -4,21 +4,28 @@
 //   GODOT=path/to/godot node bench/godot/compare.js [RENDERING_METHOD]
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { at, difference, judge, makeBook, makePhoto, makeRig, read, run, write } from '../../crates/export/tests/browser/inputs.js';
+import { BUDGETED, at, difference, judge, makeBook, makePhoto, makeRig, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
 
+const RENDERER = process.argv[2] ?? 'forward_plus';
 const METHODS = ['dual-quaternion', 'centers'];
 makePhoto();
 makeRig();
 makeBook('shot', '--frames 3', '煙 puff');
 makeBook('loop', '--frames 3 --two-way --alpha premultiplied --loop', 'loop');
-for (const input of ['shot', 'loop', 'rig.gltf', 'photo.png --maps maps.png']) run(`export godot ${input} -o game`);
+makeBook('budgeted', BUDGETED, 'budgeted');
+makeBook('added', '--frames 3 --blend additive', 'added');
+for (const input of ['shot', 'loop', 'budgeted', 'added', 'rig.gltf', 'photo.png --maps maps.png']) run(`export godot ${input} -o game`);
 for (const method of ['linear', ...METHODS]) run(`pose rig.gltf -o game/${method}.glb --method ${method}`);
 fs.copyFileSync(at('photo.png'), at('game/photo.png'));
 fs.copyFileSync(new URL('draw.gd', import.meta.url), at('game/draw.gd'));
 write('game/project.godot', 'config_version=5\n[rendering]\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1)\n');
 
+// Godot's own loader must take our DDS files as they are.
+makeBook('stock', '--budget 9KB --stock', 'stock');
+for (const sheet of ['budgeted/budgeted_color', 'budgeted/budgeted_motion', 'stock/stock_motion']) fs.copyFileSync(at(`${sheet}.dds`), at(`game/${sheet.split('/')[1]}.dds`));
+
 let log = '';
-for (const flags of [['--headless', '--quiet', '--import'], ['--rendering-method', process.argv[2] ?? 'forward_plus', '--audio-driver', 'Dummy', '--fixed-fps', '30', '--script', 'draw.gd']]) {
+for (const flags of [['--headless', '--quiet', '--import'], ['--rendering-method', RENDERER, '--audio-driver', 'Dummy', '--fixed-fps', '30', '--script', 'draw.gd']]) {
   const { stdout, stderr, error } = spawnSync('xvfb-run', ['-a', process.env.GODOT ?? 'godot', '--path', at('game'), ...flags], { timeout: 240_000 });
   log += `${stdout}${stderr}${error ?? ''}`;
 }
@@ -35,11 +42,14 @@ function made(command, blendsInSrgb) {
   return picture;
 }
 
+const inScene = (command) => (RENDERER === 'gl_compatibility' ? made(command, true) : made(`${command} --backdrop black`));
 const drawn = (name) => read(`game/drawn_${name}.png`);
 judge(drawn, [
-  ['flipbook_3d', made('play shot --at 0.6 --backdrop black'), 0.5],
-  ['flipbook_3d_loop', made('play loop --at 1.5 --backdrop black'), 0.5],
-  ['flipbook_particles', made('play shot --at 1 --backdrop black'), 1],
+  ['flipbook_3d', inScene('play shot --at 0.6'), 0.5],
+  ['flipbook_3d_loop', inScene('play loop --at 1.5'), 0.5],
+  ['flipbook_budgeted', inScene(`play budgeted --at ${positionAt('budgeted', 0.55)}`), 0.5],
+  ['flipbook_additive', made('play added --at 0.6 --backdrop black'), 0.5],
+  ['flipbook_particles', inScene('play shot --at 1'), 1],
   ['flipbook_2d', made('play shot --at 0.6', true), 0.5],
   ['flipbook_2d_ended', made('play shot --at 2', true), 0.5],
   // A canvas interpolates sRGB values.

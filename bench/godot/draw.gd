@@ -7,6 +7,14 @@ const SHOT := "res://emberkit/assets/煙_puff/煙_puff"
 func _initialize() -> void:
 	await _save("flipbook_3d", 96, 96, [_camera(1.0), _quad(SHOT + "_3d.tres", 0.3)])
 	await _save("flipbook_3d_loop", 96, 96, [_camera(1.0), _quad("res://emberkit/assets/loop/loop_3d.tres", 1.5)])
+	var budgeted := _quad("res://emberkit/assets/budgeted/budgeted_3d.tres", 0.55)
+	var emitter: GPUParticles3D = load("res://emberkit/assets/budgeted/budgeted_particles.tscn").instantiate()
+	budgeted.mesh = emitter.draw_pass_1
+	emitter.free()
+	await _save("flipbook_budgeted", 96, 96, [_camera(1.0), budgeted])
+	await _save("flipbook_additive", 96, 96, [_camera(1.0), _quad("res://emberkit/assets/added/added_3d.tres", 0.3)])
+	for sheet in ["budgeted_color", "budgeted_motion", "stock_motion"]:
+		assert(load("res://%s.dds" % sheet).get_width() > 0)
 	var particles: GPUParticles3D = load(SHOT + "_particles.tscn").instantiate()
 	particles.lifetime = 10.0
 	particles.preprocess = 5.0

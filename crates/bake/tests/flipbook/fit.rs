@@ -82,12 +82,14 @@ fn the_warp_of_smoke_does_not_fold() {
 }
 
 #[test]
-fn the_reported_accuracy_is_that_of_playback() {
-    let baked = try_bake(&SMOKE.color, params!(frames: 9)).unwrap();
-    let accuracy = baked.accuracy.unwrap();
-    for (reported, blend) in [(accuracy.motion_db, Blend::Motion), (accuracy.cross_fade_db, Blend::CrossFade)] {
-        // It is measured on half of the frames.
-        assert!((reported - score(&baked.flipbook, blend, &SMOKE.color, 4)).abs() < 1.0);
+fn the_reported_accuracy_is_that_of_playback_at_the_size_of_the_source() {
+    for params in [params!(frames: 9), params!(frames: 9, size: 96), params!(budget: Budget(30_000))] {
+        let baked = try_bake(&SMOKE.color, params).unwrap();
+        let accuracy = baked.accuracy.unwrap();
+        for (reported, blend) in [(accuracy.motion_db, Blend::Motion), (accuracy.cross_fade_db, Blend::CrossFade)] {
+            assert!((reported - fidelity(&baked.flipbook, blend, &SMOKE.color)).abs() < 0.3, "{accuracy:?}");
+        }
+        assert!(accuracy.worst_db < accuracy.motion_db && accuracy.worst_seconds <= baked.flipbook.timeline.seconds());
     }
-    assert_eq!(try_bake(&SMOKE.color[..4], params!()).unwrap().accuracy, None);
+    assert!(try_bake(&SMOKE.color[..4], params!()).unwrap().accuracy.unwrap().motion_db > 90.0);
 }

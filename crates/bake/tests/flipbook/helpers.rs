@@ -1,7 +1,7 @@
 use std::sync::LazyLock;
 
 pub use emberkit_bake::flipbook::{BakeError, Baked, Sources, bake};
-pub use emberkit_core::flipbook::{Blend, Compression, Flipbook, Format, Framing, Grid, Params, Sheet};
+pub use emberkit_core::flipbook::{Blend, Budget, Compression, Flipbook, Format, Framing, Grid, Params, Sheet};
 pub use emberkit_core::samples::{Random, Smoke, disc, paint};
 pub use emberkit_core::{Alpha, Image, Picture, Raster, Region, Samples, Size, Unwatched, Vec2, Vec4, color};
 
@@ -70,6 +70,21 @@ pub fn score(book: &Flipbook, blend: Blend, frames: &[Image], step: usize) -> f6
     let errors: Vec<f64> =
         between.map(|i| error(&book.picture(i as f64 / step as f64, blend), &frames[i].to_picture())).collect();
     color::psnr(errors.iter().sum::<f64>() / errors.len() as f64)
+}
+
+/// `sheet` of `book` at `age`, in the whole source frame at `size`.
+pub fn in_frame(book: &Flipbook, sheet: &Sheet, age: f64, blend: Blend, size: Size) -> Picture {
+    let shader = book.shader_for(sheet, Region::UNIT, book.timeline.position(age), blend);
+    Picture::from_fn(size, |x, y| shader(size.uv(x, y)))
+}
+
+/// PSNR on all `frames`, at their size.
+pub fn fidelity(book: &Flipbook, blend: Blend, frames: &[Image]) -> f64 {
+    let length = book.timeline.source_length(frames.len()) as f64;
+    let of_frame = |(at, frame): (usize, &Image)| {
+        error(&in_frame(book, &book.color, at as f64 / length, blend, frame.size()), &frame.to_picture())
+    };
+    color::psnr(frames.iter().enumerate().map(of_frame).sum::<f64>() / frames.len() as f64)
 }
 
 /// The share of covered pixels that are neither solid nor clear. A ghost is all such pixels.

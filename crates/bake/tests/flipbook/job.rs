@@ -75,9 +75,11 @@ fn too_many_frames_are_refused_before_any_is_read() {
 #[test]
 fn the_number_of_threads_does_not_change_the_result() {
     let sources = Sources { velocity: Some(&SMOKE.velocity), ..Sources::new(&SMOKE.color) };
-    let [one, five] = [1, 5].map(|threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| bake(&sources, &params!(frames: 20, overlap: 4), &Unwatched).unwrap())
-    });
-    assert!(one.flipbook == five.flipbook && one.accuracy == five.accuracy && one.velocity == five.velocity);
+    for params in [params!(frames: 20, overlap: 4), params!(budget: Budget(60_000))] {
+        let [one, five] = [1, 5].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| bake(&sources, &params, &Unwatched).unwrap())
+        });
+        assert!(one.flipbook == five.flipbook && one.accuracy == five.accuracy && one.velocity == five.velocity);
+    }
 }

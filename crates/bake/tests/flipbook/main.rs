@@ -1,6 +1,7 @@
 //! The flipbook baker, through its public API.
 
 mod alpha;
+mod budget;
 mod fit;
 mod helpers;
 mod job;

@@ -34,6 +34,8 @@ fn random_params(random: &mut Random) -> Params {
         power_of_two: sometimes(1).is_some(),
         format,
         compress: sometimes(1).filter(|_| format == Some(Format::Dds)).map(|_| Compression::All),
+        budget: sometimes(100).or(sometimes(8)).map(|share| Budget(400 * share)),
+        stock: sometimes(2) == Some(1),
         ..Params::default()
     }
 }
@@ -53,8 +55,11 @@ fn is_deserved(error: &BakeError, params: &Params, size: Size, count: usize) -> 
             // A crop can leave any shape.
             params.crop || size.shorter() as f32 * scale < least as f32 + 1.0
         }
+        BakeError::OverBudget { budget, least } => least > budget,
         BakeError::Conflict(_) => {
-            params.power_of_two && params.size.is_some_and(|width| !width.is_power_of_two())
+            params.stock && (params.two_way || params.grid.is_some_and(|grid| grid.columns != grid.rows))
+                || params.budget.is_some() && params.size.is_some_and(|width| width < 6 * (8 + 2 * params.padding))
+                || params.power_of_two && params.size.is_some_and(|width| !width.is_power_of_two())
                 || params.two_way && params.compress == Some(Compression::All)
         }
         _ => false,
@@ -82,6 +87,7 @@ fn any_frames_bake_to_finite_sheets_or_a_plain_error() {
                 continue;
             }
         };
+        assert!(params.budget.is_none_or(|budget| flipbook.gpu_bytes() <= budget.0), "{params:?}");
         assert!(flipbook.strength > 0.0 && flipbook.strength <= 1.0);
         assert!(accuracy.is_none_or(|accuracy| accuracy.motion_db.is_finite()));
         let position = f64::from(random.between(-3.0, 30.0));

@@ -60,6 +60,17 @@ export function makeBook(output, flags, name = 'puff') {
   run(`flipbook ${output}-frames -o ${output} ${flags}`);
 }
 
+/** Flags for a flipbook of format 2, whose keys have times and boxes, and are compressed. */
+export const BUDGETED = '--budget 9KB --frames 4';
+
+/** The position in keys of the one-shot in `book` at `age`. */
+export function positionAt(book, age) {
+  const { times, boxes } = JSON.parse(fs.readFileSync(at(`${book}/flipbook.json`)));
+  if (!times || !boxes) throw new Error(`${book} has no times or no boxes`);
+  const key = Math.min(times.findLastIndex((time) => time <= age), times.length - 2);
+  return key + (age - times[key]) / (times[key + 1] - times[key]);
+}
+
 /** rig.gltf: a tube along y, whose upper joint is stretched, twisted and bent, under a moved root. */
 export function makeRig() {
   const [positions, normals, uvs, weights, indices] = [[], [], [], [], []], [rings, sides] = [41, 24];

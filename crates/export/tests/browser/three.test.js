@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { open, picture, serve } from './browser.js';
-import { difference, makeBook, makePhoto, makeRig, read, run, write } from './inputs.js';
+import { BUDGETED, difference, makeBook, makePhoto, makeRig, positionAt, read, run, write } from './inputs.js';
 
 const imports = { three: '/node_modules/three/build/three.module.js', 'three/addons/': '/node_modules/three/examples/jsm/', 'emberkit-three': '/package/index.js' };
 write('three.html', `<!doctype html><link rel="icon" href="data:,"><body style="margin:0"><script type="importmap">${JSON.stringify({ imports })}</script>`);
@@ -39,6 +39,20 @@ test('the flipbook material matches play', async (t) => {
     t.diagnostic(`${flags}: mean ${error.toFixed(2)}`);
     assert.ok(error < 0.3, `${flags}: ${error}`);
   }
+});
+
+test('a bake to a budget matches play', async (t) => {
+  makeBook('budgeted', BUDGETED, 'small');
+  run('export three budgeted -o package');
+  run(`play budgeted -o wanted.png --backdrop black --at ${positionAt('budgeted', 0.55)}`);
+  const found = await drawn(t, [96, 96], async (kit) => {
+    const material = await kit.FlipbookMaterial.load('package/assets/small.json');
+    material.age = 0.55;
+    kit.scene.add(new kit.Mesh(material.quad(), material));
+  });
+  const error = difference(found, read('wanted.png'));
+  t.diagnostic(`mean ${error.toFixed(2)}`);
+  assert.ok(error < 0.3, `${error}`);
 });
 
 test('the quad puts a cropped flipbook where it lay in the source', async (t) => {

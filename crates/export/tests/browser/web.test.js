@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { frames, open, picture, serve } from './browser.js';
-import { ROOT, at, difference, makeBook, makePhoto, read, run, write } from './inputs.js';
+import { BUDGETED, ROOT, at, difference, makeBook, makePhoto, positionAt, read, run, write } from './inputs.js';
 
 makePhoto();
 write('title.svg', '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 48 16"><title>Hot air</title><path d="M2 2h12v12H2zm16 0h12v12H18zm16 0h12v12H34z" fill="#fff"/></svg>');
@@ -137,7 +137,7 @@ test('a photo that WebGL may not read stays as it is, with a message', async (t)
 });
 
 test('the player matches play, repeats, scrubs, and stops a one-shot at its last key', async (t) => {
-  for (const [flags, intervals] of [['--frames 3', 2], ['--frames 3 --two-way --alpha premultiplied --loop', 3], ['--frames 3 --format exr', 2]]) {
+  for (const [flags, intervals] of [['--frames 3', 2], ['--frames 3 --two-way --alpha premultiplied --loop', 3], ['--frames 3 --format exr', 2], [BUDGETED]]) {
     makeBook('book', flags);
     run('export web book -o player');
     const page = await open(t, `file://${at('player/index.html')}`, { viewport: { width: 600, height: 400 } });
@@ -148,11 +148,11 @@ test('the player matches play, repeats, scrubs, and stops a one-shot at its last
       return window.last < last && play.textContent === 'Pause';
     });
     await page.getByLabel('Repeat').uncheck();
-    if (intervals === 2) await page.waitForFunction(() => document.forms[0].age.value === '1' && document.forms[0].play.textContent === 'Play');
+    if (intervals !== 3) await page.waitForFunction(() => document.forms[0].age.value === '1' && document.forms[0].play.textContent === 'Play');
     await page.addStyleTag({ content: 'canvas { position: fixed; left: 0; top: 0; width: 96px; background: #000 }' });
     for (const age of [0.2, 0.9, 1]) {
       await page.getByLabel('Position').fill(`${age}`);
-      run(`play book -o wanted.png --at ${age * intervals}`);
+      run(`play book -o wanted.png --at ${intervals ? age * intervals : positionAt('book', age)}`);
       // A browser blends sRGB values.
       const wanted = read('wanted.png');
       wanted.data = wanted.data.map((value, index) => Math.round((value * wanted.data[index | 3]) / 255));

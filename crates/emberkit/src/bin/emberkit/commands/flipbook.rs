@@ -12,7 +12,8 @@ use crate::progress::Bar;
 use crate::summary::Summary;
 
 const EXAMPLES: &str = "Examples:
-  emberkit flipbook render/ -o out --size 2048 --report
+  emberkit flipbook render/ -o out --budget 4MB --report
+  emberkit flipbook render/ -o out --budget 1MB --stock
   emberkit flipbook fire_8x8.png -o fire --loop
   emberkit flipbook render/ -o out --velocity Vector --pass normal=Normal --crop --format dds
   emberkit flipbook shipped_8x8.png -o shipped --keep-color";
