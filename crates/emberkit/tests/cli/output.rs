@@ -9,13 +9,13 @@ fn the_summary_has_what_an_artist_needs() {
     let scratch = Scratch::with_smoke();
     let summary = scratch.text("flipbook in -o out --frames 4 --fps 24 --report");
     let page = fs::read_to_string(scratch.path("out/index.html")).unwrap();
-    for fact in ["Strength", "sRGB off, uncompressed", "0.1 MiB", "for a cross-fade", "0.50 s"] {
+    for fact in ["Strength", "sRGB off, uncompressed", "103.8 KB", "for a cross-fade", "0.50 s"] {
         assert!(summary.contains(fact) && page.contains(fact), "{fact} is not in {summary}");
     }
     for link in page.split("src=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(scratch.path(&format!("out/{link}")).exists());
     }
-    assert!(scratch.text("flipbook in -o out --frames 2 --grid 80x1").contains("`--size 4096` would take"));
+    assert!(scratch.text("flipbook in -o out --frames 2 --grid 80x1").contains("`--budget` sets"));
 }
 
 #[test]

@@ -51,8 +51,11 @@ impl<const STRAIGHT: bool> PlaybackError<'_, STRAIGHT> {
     }
 
     /// What the shader reads of each key at `pixels`, and how its picture then differs from `target`.
+    ///
+    /// The error favours a dark mean, which would dim sparks that are finer than a texel. With `KEEPS_LIGHT` a miss is weighed
+    /// by what is shown alone, and so settles on the mean in linear light.
     #[inline(always)]
-    pub fn play<S: Simd>(
+    pub fn play<S: Simd, const KEEPS_LIGHT: bool>(
         &self,
         simd: S,
         pixels: &Pixels<S>,
@@ -70,19 +73,30 @@ impl<const STRAIGHT: bool> PlaybackError<'_, STRAIGHT> {
         let wanted = gather(simd, target.picture.pixels(), pixels.at);
         let alpha = lerp(keys[0].value[3], keys[1].value[3], splat(simd, t));
         let coverage = if STRAIGHT { alpha } else { one };
-        let (uncovered, both_clear) = (wanted[3] - alpha, -alpha - wanted[3] + 2.0);
+        let (uncovered, both_clear) = (wanted[3] - alpha, -alpha - if KEEPS_LIGHT { alpha } else { wanted[3] } + 2.0);
         let [dark, light] = BACKDROPS;
         let mut found = Mismatch { coverage, by_alpha: [zero; 3], pull: [zero; 4], stiffness: [zero; 4], error: zero };
         for (c, &wanted) in wanted[..3].iter().enumerate() {
             let color = lerp(keys[0].value[c], keys[1].value[c], splat(simd, t));
-            let (difference, sum) = (color.mul_sub(coverage, wanted), color.mul_add(coverage, wanted + 2.0 * TOE));
+            let (difference, sum) = (
+                color.mul_sub(coverage, wanted),
+                color.mul_add(coverage, if KEEPS_LIGHT { color * coverage } else { wanted } + 2.0 * TOE),
+            );
             let sums = [both_clear.mul_add(dark, sum), both_clear.mul_add(light, sum)];
             // One division serves all three reciprocals.
             let (product, total) = (sums[0] * sums[1], sums[0] + sums[1]);
             let inverse = one / (product * total);
             let (over_product, over_total) = (inverse * total, inverse * product);
-            let on_dark = compare(uncovered.mul_add(dark, difference), over_product * sums[1], &mut found.error);
-            let on_light = compare(uncovered.mul_add(light, difference), over_product * sums[0], &mut found.error);
+            let on_dark = compare::<S, KEEPS_LIGHT>(
+                uncovered.mul_add(dark, difference),
+                over_product * sums[1],
+                &mut found.error,
+            );
+            let on_light = compare::<S, KEEPS_LIGHT>(
+                uncovered.mul_add(light, difference),
+                over_product * sums[0],
+                &mut found.error,
+            );
             let grey = (over_total * sums[0]).mul_add(light - dark, dark);
             (found.stiffness[c], found.pull[c]) = (over_product * total, on_dark + on_light);
             found.by_alpha[c] = if STRAIGHT { color - grey } else { -grey };
@@ -112,7 +126,7 @@ impl<const STRAIGHT: bool> Objective<2> for PlaybackError<'_, STRAIGHT> {
         let (mut terms, mut error) = ([[splat(simd, 0.0); TERMS]; 2], splat(simd, 0.0));
         // On a key, vectors change nothing.
         for &target in self.targets.iter().filter(|target| target.t.fract() != 0.0) {
-            let (keys, found) = self.play(simd, pixels, vectors, target);
+            let (keys, found) = self.play::<S, false>(simd, pixels, vectors, target);
             // Either vector moves the picture by this much per pixel, in opposite directions.
             let lever = target.t * (1.0 - target.t);
             error = found.error.mul_add(target.weight, error);
@@ -144,10 +158,14 @@ impl<const STRAIGHT: bool> Objective<2> for PlaybackError<'_, STRAIGHT> {
 /// Adds (a - b)² / (a + b) to `error`, and returns half its derivative in a. That is close to the squared
 /// difference in sRGB, and needs no power.
 #[inline(always)]
-fn compare<S: Simd>(difference: Floats<S>, over_sum: Floats<S>, error: &mut Floats<S>) -> Floats<S> {
+fn compare<S: Simd, const KEEPS_LIGHT: bool>(
+    difference: Floats<S>,
+    over_sum: Floats<S>,
+    error: &mut Floats<S>,
+) -> Floats<S> {
     let relative = difference * over_sum;
     *error = difference.mul_add(relative, *error);
-    (relative * -0.5).mul_add(relative, relative)
+    if KEEPS_LIGHT { relative } else { (relative * -0.5).mul_add(relative, relative) }
 }
 
 #[cfg(test)]

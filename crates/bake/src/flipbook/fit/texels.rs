@@ -112,7 +112,7 @@ fn add_row<S: Simd, const STRAIGHT: bool>(
         // Lanes past the end of the row count for nothing.
         let inside = (-lanes + (size.width - x) as f32).max(zero).min(splat(simd, 1.0)) * weight;
         for &target in &error.targets {
-            let (keys, found) = error.play(simd, &pixels, &vectors, target);
+            let (keys, found) = error.play::<S, true>(simd, &pixels, &vectors, target);
             let (mut slope, mut own, mut with_alpha) = (found.pull, found.stiffness, [splat(simd, 1.0); 4]);
             for c in 0..3 {
                 slope[c] = found.pull[c] * found.coverage;
@@ -149,12 +149,15 @@ pub struct Texels {
     pub ahead: Picture,
     /// None if the key is final.
     bounds: Option<Bounds>,
+    /// The darkest of each colour at the start. Going below it would draw a fringe around a bright effect.
+    lowest: Vec4,
     curvature: Option<Curvature>,
 }
 
 impl Texels {
     pub fn new(start: Picture, bounds: Option<Bounds>) -> Self {
-        Self { ahead: start.clone(), current: start, bounds, curvature: None }
+        let lowest = start.pixels().iter().fold(Vec4::ONE, |lowest, texel| lowest.min(*texel)).with_w(0.0);
+        Self { ahead: start.clone(), current: start, bounds, lowest, curvature: None }
     }
 
     /// Takes a step. A gradient with no curvature uses the last one.
@@ -173,23 +176,30 @@ impl Texels {
                     slopes[x] * OVERSTEP,
                     own,
                     with_alphas[x].with_w(0.0),
-                    highest,
+                    [self.lowest, highest],
                     bounds.holds_alpha,
                 );
-                ahead[x] = (next + MOMENTUM * (next - current[x])).clamp(Vec4::ZERO, highest);
+                ahead[x] = (next + MOMENTUM * (next - current[x])).clamp(self.lowest, highest);
                 current[x] = next;
             }
         }
     }
 }
 
-/// The minimum of one texel's quadratic, from 0 to `highest`. Colours interact only through alpha, so that is solved first.
+/// The minimum of one texel's quadratic, from `lowest` to `highest`. Colours interact only through alpha, so that is solved first.
 #[inline(always)]
-fn newton_step(texel: Vec4, slope: Vec4, own: Vec4, with_alpha: Vec4, highest: Vec4, holds_alpha: bool) -> Vec4 {
+fn newton_step(
+    texel: Vec4,
+    slope: Vec4,
+    own: Vec4,
+    with_alpha: Vec4,
+    [lowest, highest]: [Vec4; 2],
+    holds_alpha: bool,
+) -> Vec4 {
     let (follows, pull) = (with_alpha / own, slope / own);
     let alpha_by = |change: f32| if holds_alpha { texel.w } else { (texel.w + change).clamp(0.0, 1.0) };
     let alpha = alpha_by((follows.dot(slope) - slope.w) / (own.w - follows.dot(with_alpha)).max(1e-3 * own.w));
-    let color = (texel - pull - follows * (alpha - texel.w)).clamp(Vec4::ZERO, highest);
+    let color = (texel - pull - follows * (alpha - texel.w)).clamp(lowest, highest);
     // Colour that met its bounds could not follow, so alpha is solved again.
     color.with_w(alpha_by(-(slope.w + with_alpha.dot(color - texel)) / own.w))
 }
