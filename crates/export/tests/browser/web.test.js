@@ -149,13 +149,18 @@ test('the player matches play, repeats, scrubs, and stops a one-shot at its last
     });
     await page.getByLabel('Repeat').uncheck();
     if (intervals !== 3) await page.waitForFunction(() => document.forms[0].age.value === '1' && document.forms[0].play.textContent === 'Play');
-    await page.addStyleTag({ content: 'canvas { position: fixed; left: 0; top: 0; width: 96px; background: #000 }' });
+    // The canvas shows what the boxes ever cover, and `play` the whole frame.
+    const { boxes = [[0, 0, 1, 1]] } = JSON.parse(fs.readFileSync(at('book/flipbook.json')));
+    const [left, top] = [0, 1].map((axis) => Math.round(96 * Math.min(...boxes.map((box) => box[axis]))));
+    const [width, height] = [0, 1].map((axis) => Math.round(96 * Math.max(...boxes.map((box) => box[axis] + box[axis + 2]))) - [left, top][axis]);
+    await page.addStyleTag({ content: `canvas { position: fixed; left: 0; top: 0; width: ${width}px; height: ${height}px; background: #000 }` });
     for (const age of [0.2, 0.9, 1]) {
       await page.getByLabel('Position').fill(`${age}`);
       run(`play book -o wanted.png --at ${intervals ? age * intervals : positionAt('book', age)}`);
       // A browser blends sRGB values.
-      const wanted = read('wanted.png');
-      wanted.data = wanted.data.map((value, index) => Math.round((value * wanted.data[index | 3]) / 255));
+      const { data } = read('wanted.png');
+      const rows = Array.from({ length: height }, (_, y) => data.subarray(4 * (96 * (top + y) + left)).subarray(0, 4 * width));
+      const wanted = { width, height, data: Buffer.concat(rows).map((value, index, all) => Math.round((value * all[index | 3]) / 255)) };
       const error = difference(await picture(page, 'canvas'), wanted);
       t.diagnostic(`${flags} at ${age}: mean ${error.toFixed(2)}`);
       assert.ok(error < 0.3, `${flags} at ${age}: ${error}`);
@@ -170,7 +175,7 @@ test('names stay text', async (t) => {
   const page = await hazy(t, 'odd');
   assert.deepEqual([await page.title(), await page.locator('h1').textContent(), await page.locator('script').count()], [name, name, 3]);
   makeBook('odd-book', '--frames 3', file);
-  run('export web odd-book -o odd');
-  const player = await open(t, `file://${at('odd/index.html')}`);
+  run('export web odd-book -o odd-player');
+  const player = await open(t, `file://${at('odd-player/index.html')}`);
   assert.ok((await player.evaluate(() => window.player.ready)) && (await player.title()).includes('煙') && (await player.locator('script').count()) === 3);
 });

@@ -73,8 +73,7 @@ fn unitys_shaders_compile() {
         ("Resources/EdgesPostProcessing.shader", "frag", "Fragment"),
     ];
     for (name, stage, entry) in shaders {
-        let program =
-            text(&folder, &format!("{name}")).split("HLSLPROGRAM").nth(1).unwrap().split("ENDHLSL").next().unwrap();
+        let program = text(&folder, name).split("HLSLPROGRAM").nth(1).unwrap().split("ENDHLSL").next().unwrap();
         let own: Vec<&str> = program
             .lines()
             .filter(|line| !["#pragma", "Packages/", "UnityCG"].iter().any(|engines| line.contains(engines)))
@@ -83,7 +82,7 @@ fn unitys_shaders_compile() {
         compile_hlsl(&beside(name), &[UNITY, varyings, &own.join("\n")].concat(), stage, entry);
     }
     let skinning = "Resources/EmberkitSkinning.compute";
-    compile_hlsl(&beside(skinning), &text(&folder, &format!("{skinning}")).replace("#pragma", "//"), "comp", "Skin");
+    compile_hlsl(&beside(skinning), &text(&folder, skinning).replace("#pragma", "//"), "comp", "Skin");
     compile_hlsl(
         &beside("Assets/puff/node"),
         &format!("{UNITY}#include \"puff_node.hlsl\"\nfloat4 main() : SV_Target {{ return 0; }}"),

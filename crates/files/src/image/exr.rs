@@ -154,7 +154,7 @@ fn declared(header: &Header) -> Option<moxcms::ColorProfile> {
         .map(|all| [all.red, all.green, all.blue, all.white].map(|at| (at.0, at.1)));
     let named = |key: &str| {
         let mut attributes = header.own_attributes.other.iter().chain(&header.shared_attributes.other);
-        match attributes.find(|(name, _)| name.to_string() == key)? {
+        match attributes.find(|(name, _)| *name == key)? {
             (_, AttributeValue::Text(name)) => profile::of_name(&name.to_string()),
             _ => None,
         }
