@@ -136,9 +136,13 @@ fn first_texels(plan: &Plan, sheets: &Sheets, index: usize, key: &Key) -> Vec<Te
     }
     let of_layer = |(layer, source): (usize, &Pyramid)| {
         let (cell, ceiling) = (Grid::new(1, 1).cell_pixels(plan.layout.cell, 0), plan.ceiling(layer, index));
-        let holds_alpha = plan.surveys[layer].is_opaque() || layer == 0 && plan.additive;
+        let (alpha, is_opaque) = (plan.storages[layer].alpha, plan.surveys[layer].is_opaque());
+        // An effect that starts or ends with nothing must leave no specks. Only colour that is hidden may change then.
+        let is_blank = source.is_blank() && source.0[0][(0, 0)].abs_diff_eq(plan.surveys[layer].backdrop, 1e-4);
+        let is_free = !is_blank || alpha == Alpha::Straight && !is_opaque;
+        let holds_alpha = is_blank || is_opaque || layer == 0 && plan.additive;
         let bounds = Bounds { ceiling, holds_alpha, content: plan.layout.content };
-        Texels::new(resized_to(&source.0[0], cell, plan.storages[layer].alpha, ceiling), Some(bounds))
+        Texels::new(resized_to(&source.0[0], cell, alpha, ceiling), is_free.then_some(bounds))
     };
     key.layers.iter().enumerate().map(of_layer).collect()
 }

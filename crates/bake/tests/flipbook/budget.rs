@@ -128,3 +128,20 @@ fn a_flash_keeps_its_brightness_and_the_smoke_after_it_its_shading() {
     }
     assert!(book(&frames, params!(format: Format::Png, stock: true)).gains.is_none());
 }
+
+#[test]
+fn an_effect_that_starts_and_ends_with_nothing_leaves_no_specks() {
+    let blank = vec![paint(CELL, |_| Vec4::ZERO)];
+    let frames = [blank.clone(), burst(12), blank].concat();
+    for alpha in [Alpha::Straight, Alpha::Premultiplied] {
+        let book = book(&frames, params!(budget: Budget(20_000), alpha: alpha));
+        for age in [0.0, 1.0] {
+            assert!(
+                in_frame(&book, &book.color, age, Blend::Motion, CELL)
+                    .pixels()
+                    .iter()
+                    .all(|&pixel| pixel == Vec4::ZERO)
+            );
+        }
+    }
+}

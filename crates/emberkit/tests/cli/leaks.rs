@@ -39,6 +39,7 @@ fn a_page_has_no_metadata_and_names_what_its_title_links_to() {
 }
 
 #[test]
+#[cfg(feature = "centers")]
 fn a_model_ships_only_pictures_and_its_own_buffers() {
     let scratch = crate::rigs::rig(|_| ());
     let model: Value = serde_json::from_str(&scratch.read("limb.gltf")).unwrap();

@@ -28,6 +28,11 @@ impl Frame {
         Self::new(self.layers.iter().map(|layer| layer.0[level].clone()).collect())
     }
 
+    /// Whether one of two `frames` shows nothing in any layer. Then nothing moves between them, whatever would match.
+    pub fn fades(frames: [&Self; 2]) -> bool {
+        frames.iter().any(|frame| frame.layers.iter().all(Pyramid::is_blank))
+    }
+
     pub fn color(&self) -> &Pyramid {
         &self.layers[0]
     }

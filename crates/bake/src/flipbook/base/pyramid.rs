@@ -19,6 +19,12 @@ impl Pyramid {
         self.0[0].size()
     }
 
+    /// Whether it is all one colour, as before an effect starts.
+    pub fn is_blank(&self) -> bool {
+        let pixels = self.0[0].pixels();
+        pixels.iter().all(|pixel| pixel.abs_diff_eq(pixels[0], 1e-4))
+    }
+
     /// The smallest level whose shorter side is at least `side`, or else level 0.
     pub fn level_of_at_least(&self, side: usize) -> usize {
         self.0.iter().rposition(|level| level.size().shorter() >= side).unwrap_or(0)

@@ -20,6 +20,10 @@ const OVERSTEP: f32 = 1.3;
 const MOMENTUM: f32 = 0.5;
 /// Colour under faint alpha hardly shows, and would take huge steps without this.
 const DAMPING: f32 = 0.002;
+/// A step makes a colour at most this many times as bright as it is plus a little. The error rises ever more steeply towards
+/// black, so a texel that has darkened since its curvature was measured would leap far too high.
+const GROWTH: f32 = 1.5;
+const LEAST_GROWTH: f32 = 0.02;
 
 /// What the texels of one key may be, in one layer.
 #[derive(Clone, Copy)]
@@ -171,6 +175,7 @@ impl Texels {
             let (current, ahead) = (self.current.row_mut(y), self.ahead.row_mut(y));
             for x in (left..left + size.width).filter(|&x| with_alphas[x].w > 0.0) {
                 let own = owns[x] + (DAMPING * with_alphas[x].w) / (ahead[x] + TOE).with_w(1.0) + 1e-12;
+                let highest = highest.min((GROWTH * (ahead[x] + LEAST_GROWTH)).with_w(1.0));
                 let next = newton_step(
                     ahead[x],
                     slopes[x] * OVERSTEP,

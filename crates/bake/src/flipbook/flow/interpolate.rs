@@ -50,6 +50,8 @@ impl<'a> Gap<'a> {
         if is_cut && !self.joins_keys && (fraction != 0.5 || purpose == Purpose::Key) {
             return self.frames[fraction.round() as usize].layers.clone();
         }
+        // A fade is not in doubt.
+        let purpose = if Frame::fades(self.frames) { Purpose::Key } else { purpose };
         let size = self.frames[0].color().size();
         let warp = Warp {
             offsets: self.offsets(fraction).map(|offset| offset.resized(size)),

@@ -48,10 +48,14 @@ impl Flow {
     pub fn new(frames: [&Frame; 2], finest: usize) -> Self {
         let occupancy = Occupancy::new(frames.map(|frame| &frame.layers));
         let coarsest = frames[0].color().level_of_at_least(COARSEST_SIDE).max(finest);
-        let mut field = Field::still(Size::new(1, 1));
+        let (mut field, fades) = (Field::still(Size::new(1, 1)), Frame::fades(frames));
         for level in (finest..=coarsest).rev() {
             let still = Field::still(frames[0].color().0[level].size().halved());
-            let steps = if level == finest { FINAL_STEPS } else { STEPS };
+            let steps = match level {
+                _ if fades => 0,
+                _ if level == finest => FINAL_STEPS,
+                _ => STEPS,
+            };
             field = refine(
                 Pair { frames, level, occupancy: &occupancy },
                 field.resized(still.size()),

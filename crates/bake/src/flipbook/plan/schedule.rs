@@ -170,7 +170,12 @@ fn between(start: f64, end: f64) -> impl Iterator<Item = f64> {
 /// The source frames from `start` on, or some of them if they are many. If they are few, the instants between them count
 /// too, or the keys would be right at the frames alone.
 fn throughout(start: f64, end: f64, most: usize) -> impl Iterator<Item = f64> {
-    let grain = if 2.0 * (end - start) < most as f64 + 0.5 { 0.5 } else { 1.0 };
+    let grain = match end - start {
+        // With one instant between two keys, the vectors would bend to suit it alone.
+        ..1.5 => 0.25,
+        span if 2.0 * span < most as f64 + 0.5 => 0.5,
+        _ => 1.0,
+    };
     let (first, count) = ((start / grain).ceil(), ((end / grain).ceil() - (start / grain).ceil()) as usize);
     let taken = count.min(most);
     (0..taken).map(move |step| (first + (step * count / taken) as f64) * grain)
