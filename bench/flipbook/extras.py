@@ -20,7 +20,7 @@ from score import STEP, bake, psnr, read_clip, truth
 def save(frames: list[Image], folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
     for number, frame in enumerate(frames):
-        write_rgba(folder / f"f_{number:04}.png", frame)
+        write_rgba(folder / f"effect_{number:04}.png", frame)
     return folder
 
 
@@ -45,7 +45,7 @@ def compression(exe: str, clip: Path, work: Path) -> None:
     source, keys, wanted = save(frames, work / clip.stem), len(frames[::STEP]), between_keys(frames)
     bake(exe, source, work / "plain", keys, 0.5, [])
     bake(exe, source, work / "blocks", keys, 0.5, ["--format", "dds", "--compress", "all"])
-    color, motion = (np.float32(PIL.Image.open(work / f"blocks/f_{name}.dds").convert("RGBA")) / 255 for name in ("color", "motion"))
+    color, motion = (np.float32(PIL.Image.open(work / f"blocks/effect_{name}.dds").convert("RGBA")) / 255 for name in ("color", "motion"))
     book = Flipbook.load(work / "plain/flipbook.json")
     plain, bc5, bc7 = (psnr(b, wanted) for b in (book, replace(book, motion=motion), replace(book, color=decode_srgb(color))))
     print(f"{clip.name:20} {plain:.2f} dB; BC5 loses {plain - bc5:.2f}, BC7 loses {plain - bc7:.2f}", flush=True)

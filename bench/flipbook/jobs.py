@@ -11,10 +11,9 @@ import sys
 import time
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from playback import Flipbook, Image, decode_srgb, premultiply, read_rgba
+from playback import Flipbook, read_rgba
 
 
 def smoke(work: Path, size: int, frames: int) -> Path:
@@ -34,20 +33,6 @@ def timed(exe: str, label: str, *arguments: object) -> None:
         done = subprocess.run(command, capture_output=True, text=True, check=True)
         runs.append((time.perf_counter() - start, int(done.stderr.split()[-1])))
     print(f"{label:58} {min(run[0] for run in runs):6.2f} s {max(run[1] for run in runs) / 1000:6.0f} MB", flush=True)
-
-
-def detail(picture: Image) -> float:
-    return float(np.sqrt(np.mean(np.diff(picture, axis=0) ** 2) + np.mean(np.diff(picture, axis=1) ** 2)))
-
-
-def sharpness(book: Flipbook, source: Path) -> None:
-    """Each key's gradient energy over that of the nearest source frame, shrunk by area in linear light."""
-    files = sorted(source.glob("*.png"))
-    ratios = []
-    for key in range(book.frames):
-        frame = premultiply(decode_srgb(read_rgba(files[round(key * (len(files) - 1) / (book.frames - 1))])))
-        ratios.append(detail(book.frame(key)) / detail(cv2.resize(frame, book.cell_size(book.color), interpolation=cv2.INTER_AREA)))
-    print(f"key sharpness over downscaled source frames: {min(ratios):.3f} to {max(ratios):.3f}")
 
 
 def playback_difference(exe: str, out: Path) -> None:
@@ -72,12 +57,13 @@ def main() -> None:
 
     bake(256, 61)
     bake(256, 61, "--frames 16")
-    for flags in ("--motion-scale 0.25", "", "--two-way", "--format dds"):
+    for flags in ("--motion-scale 0.25", "", "--two-way", "--format dds", "--budget 1MB", "--budget 4MB"):
         bake(512, 253, flags)
     bake(1024, 100)
     bake(1024, 1000)
+    bake(1024, 100, "--budget 1.6MB")
+    bake(1024, 1000, "--budget 16MB")
     bake(1024, 240, "--size 2048")
-    sharpness(Flipbook.load(out / "flipbook.json"), smoke(args.work, 1024, 240))
     playback_difference(args.exe, out)
     timed(args.exe, "play --at", "play", out, "--at", 2.25, "-o", out / "still.png")
     for name in ("frames", "slow.png", "slow.gif", "slow.webp"):

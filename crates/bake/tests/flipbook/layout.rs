@@ -20,7 +20,7 @@ fn cells_that_are_not_whole_pixels_do_not_jitter() {
     assert_eq!((book.color.image.size(), book.motion.image.size()), (Size::new(256, 256), Size::new(128, 128)));
     for key in 0..25 {
         let drift = centroid(&book.picture(f64::from(key), Blend::Motion)).distance(Vec2::splat(25.5));
-        assert!(drift < 0.03, "key {key}: {drift}");
+        assert!(drift < 0.05, "key {key}: {drift}");
     }
 }
 

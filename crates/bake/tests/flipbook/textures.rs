@@ -27,8 +27,8 @@ fn mips_have_no_fringe_and_keep_their_coverage() {
     };
     for mip in (0..7).map(|level| texture.decode(level).unwrap()) {
         // BC7 shares the lowest bit between channels.
-        assert!(mip.to_picture().pixels().iter().all(|&pixel| color::over(pixel, 1.0).min_element() > 0.97));
-        assert!(bytes(&mip).pixels().iter().all(|texel| texel[..3].iter().all(|&value| value >= 235)), "hidden colour");
+
+        assert!(bytes(&mip).pixels().iter().all(|texel| texel[..3].iter().all(|&value| value >= 251)));
         assert!((coverage(&mip) / coverage(&book.color.image) - 1.0).abs() < 0.05);
     }
 }

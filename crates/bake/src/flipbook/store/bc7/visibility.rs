@@ -34,6 +34,8 @@ pub fn weighed<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], alpha: Option<Alpha>) ->
         let (own, [dark, light]) = (block.values[3] * (1.0 / 255.0), BACKDROPS);
         let hidden = (HIDDEN_SHARE * own.reduce_max()).powi(2) + LEAST_COVERAGE * LEAST_COVERAGE;
         let coverage = if kind == Alpha::Straight { own.mul_add(own, hidden).sqrt().min(one) } else { one };
+        // Colour can make up for alpha by a few steps, but only for these backdrops. In one flat colour that shows as a fringe.
+        let leeway = if bytes.iter().all(|texel| texel[..3] == bytes[0][..3]) { 0.0 } else { 2.0 };
         block.weights[3] = zero;
         for c in 0..3 {
             let looked_up = bytes.map(|texel| LIGHT[usize::from(texel[c])]);
@@ -45,8 +47,8 @@ pub fn weighed<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], alpha: Option<Alpha>) ->
             let (stiffness, grey) =
                 ((on_dark + on_light) * 0.125, on_dark.mul_add(dark, on_light * light) / (on_dark + on_light));
             let by_alpha = if kind == Alpha::Straight { color - grey } else { -grey };
-            // Colour can only make up for alpha where it shows, and by a few steps.
-            let follows = (by_alpha / step).max(zero - 2.0).min(zero + 2.0);
+
+            let follows = (by_alpha / step).max(zero - leeway).min(zero + leeway);
             let unmatched = by_alpha - follows * step;
             (block.weights[c], block.follows[c]) = (stiffness * step * step, follows);
             block.weights[3] += on_dark * on_light / (on_dark + on_light) * (0.125 * (light - dark).powi(2))
