@@ -58,6 +58,8 @@ pub struct Baked {
     pub has_seam: bool,
     /// Whether stray pixels, far brighter than the rest, were dimmed to fit into 8 bits.
     pub dimmed_strays: bool,
+    /// Whether its dark keys are coarse, because stock shaders have one scale for those and the bright ones.
+    pub lacks_gains: bool,
     /// Whether a loop's last frame was left out because it repeats the first.
     pub repeats_first_frame: bool,
     /// What became of the velocity pass, if there was one.
@@ -91,6 +93,7 @@ pub fn bake(sources: &Sources, params: &Params, progress: &dyn Progress) -> Resu
         glows: color.glows(),
         has_seam: plan.ends == plan::Ends::Apart,
         dimmed_strays: plan.format != Format::Exr && color.has_strays(),
+        lacks_gains: plan.lacks_gains,
         repeats_first_frame: plan.ends == plan::Ends::Same,
         velocity,
         reference: Reference(plan.clone()),

@@ -80,9 +80,14 @@ fn bake_window(
         let [start, end] = [at, at + 1].map(|at| schedule.key_time(window.start + at as isize));
         let (span, limit) = (f64::from(GUESS_REACH) * (end - start), plan.layout.motion_cell);
         let shown = keys[at..at + 2].iter().map(|key| &key.layers).chain(targets.iter().map(|target| &target.layers));
+        // A flash is left to fade along the flow. Fitting it would draw its misses on the dim key, and crinkle the vectors.
+        let has_flash =
+            shown.clone().any(|instant| keys[at..at + 2].iter().any(|key| instant[0].outshines(&key.layers[0])));
+        let counted =
+            |target: &Target| Target { weight: if has_flash { 0.0 } else { target.weight }, ..target.clone() };
         Interval {
             keys: [&keys[at], &keys[at + 1]],
-            targets: targets.clone(),
+            targets: targets.iter().map(counted).collect(),
             weight: (end - start) as f32 * plan.part_at(start.midpoint(end)).extent.element_product(),
             occupancy: Occupancy::new(shown),
             guesses: [

@@ -126,7 +126,8 @@ fn a_flash_keeps_its_brightness_and_the_smoke_after_it_its_shading() {
         assert!((light(&flash) / light(&frames[0].to_picture()) - 1.0).abs() < 0.05);
         assert!(color::psnr(error(&smoke, &frames[15].to_picture())) > 40.0);
     }
-    assert!(book(&frames, params!(format: Format::Png, stock: true)).gains.is_none());
+    let stock = try_bake(&frames, params!(format: Format::Png, stock: true)).unwrap();
+    assert!(stock.lacks_gains && stock.flipbook.gains.is_none());
 }
 
 #[test]
@@ -143,5 +144,19 @@ fn an_effect_that_starts_and_ends_with_nothing_leaves_no_specks() {
                     .all(|&pixel| pixel == Vec4::ZERO)
             );
         }
+    }
+}
+
+#[test]
+fn a_flash_leaves_no_marks_on_the_keys_beside_it() {
+    let mut frames = SMOKE.color[8..17].to_vec();
+    frames[4] = frames[4].to_picture().map(|pixel| pixel * Vec4::splat(200.0).with_w(1.0)).into();
+    let book = book(&frames, params!(budget: Budget(400_000), frames: 9));
+    for at in [3, 5] {
+        let found = color::psnr(error(
+            &in_frame(&book, &book.color, at as f64 / 8.0, Blend::Motion, CELL),
+            &frames[at].to_picture(),
+        ));
+        assert!(found > 38.0, "frame {at}: {found} dB");
     }
 }

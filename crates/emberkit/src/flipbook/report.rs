@@ -77,6 +77,10 @@ impl BakeReport {
                 baked.dimmed_strays,
                 "a few stray pixels were far brighter than the rest, and were dimmed to it; `.format = exr` keeps them",
             ),
+            (
+                baked.lacks_gains,
+                "its brightest frames leave the rest few of the 8 bits; drop `.stock`, or use `.format = exr`",
+            ),
             (baked.repeats_first_frame, "the last frame repeats the first, so the loop leaves it out"),
             (
                 baked.has_seam,
@@ -195,7 +199,7 @@ impl Report for BakeReport {
         let format = match (manifest.format, tables.is_empty()) {
             (1, _) => String::new(),
             (format, true) => format!("; format {format}"),
-            (format, false) => format!("; format {format}, with {} for each key", tables.join(" and ")),
+            (format, false) => format!("; format {format} ({})", tables.join(", ")),
         };
         let mut facts = vec![
             ("Source", format!("{} frames of {}", self.source.frames, self.source.size)),

@@ -28,9 +28,10 @@ impl Frame {
         Self::new(self.layers.iter().map(|layer| layer.0[level].clone()).collect())
     }
 
-    /// Whether one of two `frames` shows nothing in any layer. Then nothing moves between them, whatever would match.
+    /// Whether one of two `frames` shows nothing in any layer, or outshines the other. Any match between them is false.
     pub fn fades(frames: [&Self; 2]) -> bool {
         frames.iter().any(|frame| frame.layers.iter().all(Pyramid::is_blank))
+            || [[0, 1], [1, 0]].into_iter().any(|[a, b]| frames[a].color().outshines(frames[b].color()))
     }
 
     pub fn color(&self) -> &Pyramid {

@@ -87,6 +87,10 @@ impl<const STRAIGHT: bool> PlaybackError<'_, STRAIGHT> {
             let (product, total) = (sums[0] * sums[1], sums[0] + sums[1]);
             let inverse = one / (product * total);
             let (over_product, over_total) = (inverse * total, inverse * product);
+            let grey = (over_total * sums[0]).mul_add(light - dark, dark);
+            // Beyond white only ratios show, or the misses of a flash would be drawn on the keys beside it.
+            let glare = if KEEPS_LIGHT { one / (color * coverage).max(one) } else { one };
+            let (over_product, over_total) = (over_product * glare, over_total * glare);
             let on_dark = compare::<S, KEEPS_LIGHT>(
                 uncovered.mul_add(dark, difference),
                 over_product * sums[1],
@@ -97,7 +101,6 @@ impl<const STRAIGHT: bool> PlaybackError<'_, STRAIGHT> {
                 over_product * sums[0],
                 &mut found.error,
             );
-            let grey = (over_total * sums[0]).mul_add(light - dark, dark);
             (found.stiffness[c], found.pull[c]) = (over_product * total, on_dark + on_light);
             found.by_alpha[c] = if STRAIGHT { color - grey } else { -grey };
             found.stiffness[3] = over_total.mul_add((light - dark).powi(2), found.stiffness[3]);

@@ -88,11 +88,12 @@ impl Draft {
         let format = settings::format(params).unwrap_or(if is_hdr { Format::Exr } else { Format::Png });
         let peaks: Vec<_> =
             glimpses[0].values().map(|glimpse| glimpse.survey.stored_peak(Alpha::Premultiplied)).collect();
-        let needs_gains = is_hdr && format != Format::Exr && !params.stock && exposure::gains(&peaks).is_some();
+        let is_wide = is_hdr && format != Format::Exr && exposure::gains(&peaks).is_some();
+        let needs_gains = is_wide && !params.stock;
         let alpha = settings::stated_alpha(params)?.unwrap_or(match color.alpha {
             stored if params.keep_color => stored,
             // In straight alpha, a flash's colour would light all the smoke that fades in after it.
-            _ if color.glows() || needs_gains || format == Format::Exr => Alpha::Premultiplied,
+            _ if color.glows() || is_wide || format == Format::Exr => Alpha::Premultiplied,
             _ => Alpha::Straight,
         });
         let passes =
@@ -102,6 +103,7 @@ impl Draft {
             layout,
             framing: Framing::fixed(layout.part()),
             gains: None,
+            lacks_gains: is_wide && params.stock,
             is_budgeted: params.budget.is_some(),
             is_croppable: crops,
             clamped: needs_gains || params.budget.is_some() && !params.stock,

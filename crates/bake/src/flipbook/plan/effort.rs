@@ -16,7 +16,7 @@ pub struct Effort {
 impl Effort {
     pub fn for_sheet(sheet: Size) -> Self {
         match sheet.area() {
-            ..=1_100_000 => Self { steps: 12, targets: 8, oversampling: 2.5, vector_samples: 4 },
+            ..=1_100_000 => Self { steps: 14, targets: 8, oversampling: 2.5, vector_samples: 6 },
             1_100_001..=2_200_000 => Self { steps: 6, targets: 6, oversampling: 2.0, vector_samples: 3 },
             _ => Self { steps: 4, targets: 4, oversampling: 1.4, vector_samples: 2 },
         }

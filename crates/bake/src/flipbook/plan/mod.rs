@@ -29,6 +29,8 @@ pub struct Plan {
     pub framing: Framing,
     /// Each key's share of the colour sheet's scale, if one scale cannot serve them all.
     pub gains: Option<Vec<f32>>,
+    /// Whether it cannot, but the shaders know of no gains.
+    pub lacks_gains: bool,
     /// Whether the sheets were chosen for a budget, and so have nothing that players do not need.
     pub is_budgeted: bool,
     /// Whether what surrounds the effect may be left out.

@@ -63,6 +63,12 @@ impl Schedule {
         key.rem_euclid(self.timeline.keys as isize) as usize
     }
 
+    /// The key that `cell` shows. Stock shaders blend into the cell after the last key, so spare cells hold what follows:
+    /// the start of a loop, or the last key again.
+    pub fn key_in_cell(&self, cell: usize) -> usize {
+        if self.looping() { cell % self.keys() } else { cell.min(self.keys() - 1) }
+    }
+
     pub fn intervals(&self) -> usize {
         self.timeline.intervals()
     }

@@ -9,7 +9,7 @@ mod sizes;
 mod times;
 
 use emberkit_core::flipbook::{Budget, Compression, Framing, Params, Timeline};
-use emberkit_core::{Picture, Region, Size, Vec2};
+use emberkit_core::{Picture, Region, Size, Vec2, Vec4};
 
 use self::detail::Detail;
 use self::sizes::{Choice, Sizes};
@@ -82,8 +82,9 @@ pub fn spend(
 
 /// The mean squared difference in appearance.
 fn difference(a: &Picture, b: &Picture) -> f32 {
-    let of_row =
-        |y| a.row(y).iter().zip(b.row(y)).map(|(a, b)| perceive(*a).distance_squared(perceive(*b))).sum::<f32>();
+    // Light beyond white counts for at most as much again, or a flash would decide everything.
+    let seen = |pixel: Vec4| perceive(pixel.min(Vec4::ONE) + 1.0 - 1.0 / pixel.max(Vec4::ONE));
+    let of_row = |y| a.row(y).iter().zip(b.row(y)).map(|(a, b)| seen(*a).distance_squared(seen(*b))).sum::<f32>();
     (0..a.size().height).map(of_row).sum::<f32>() / a.size().area() as f32
 }
 

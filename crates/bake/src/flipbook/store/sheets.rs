@@ -42,13 +42,10 @@ impl<'a> Sheets<'a> {
         Self { plan, layers, unfitted, fitted: BTreeMap::new(), vectors: vec![[None, None]; plan.schedule.keys()] }
     }
 
-    /// The cells that show `key`. Stock shaders blend into the cell after the last key, so spare cells hold what
-    /// follows: the start of a loop, or the last key again.
-    fn cells_of(&self, key: usize) -> impl Iterator<Item = usize> + use<> {
-        let (keys, cells) = (self.plan.schedule.keys(), self.plan.layout.grid.cells());
-        let is_held = key + 1 == keys && !self.plan.schedule.looping();
-        let end = if is_held || self.plan.schedule.looping() { cells } else { key + 1 };
-        (key..end).step_by(if is_held { 1 } else { keys })
+    fn cells_of(&self, key: usize) -> impl Iterator<Item = usize> + use<'a> {
+        let Plan { schedule, layout, .. } = self.plan;
+        let spare = (schedule.keys()..layout.grid.cells()).filter(move |&cell| schedule.key_in_cell(cell) == key);
+        [key].into_iter().chain(spare)
     }
 
     /// Stores `keys`, each with its texels in every layer if those were fitted.

@@ -2,11 +2,12 @@
 
 use emberkit_core::color::{quantize, srgb_encoder};
 use emberkit_core::flipbook::{Grid, Sheet};
-use emberkit_core::{Alpha, Blocks, Image, Raster, Samples, Size, Texture, Transfer, resample, widest_simd};
+use emberkit_core::{Blocks, Image, Raster, Samples, Size, Texture, Transfer, Vec2, resample, widest_simd};
 use rayon::prelude::*;
 
+use super::bc5;
+use super::bc7::{self, Shown};
 use super::sheets::resized_to;
-use super::{bc5, bc7};
 use crate::flipbook::BakeError;
 use crate::flipbook::base::sources::Reading;
 use crate::flipbook::plan::Plan;
@@ -15,7 +16,12 @@ use crate::flipbook::plan::Plan;
 /// Godot would not load it.
 const SMALLEST_CELL: usize = 4;
 
+/// A greater scale changes no block, and could overflow the weights.
+const BRIGHTEST: f32 = 1e4;
+
 type Texels = Raster<[u8; 4]>;
+/// How a sheet is shown at each UV, unless it is data.
+type ShownAt<'a> = dyn Fn(Vec2) -> Option<Shown> + Sync + 'a;
 
 /// Gives each sheet its texture, and replaces its image with what a GPU decodes from that. If there are `unfitted`
 /// layers, mips are made from those.
@@ -30,20 +36,26 @@ pub fn add_textures(
 
     for (layer, sheet) in layers.iter_mut().enumerate().skip(plan.keep_color.into()) {
         let mips = mip_chain(unfitted.get(layer).unwrap_or(&sheet.image), grid);
-        add_texture(sheet, &mips, color_blocks, (layer == 0).then_some(plan.alpha()), reading)?;
+        let shown = |uv: Vec2| {
+            let cell = (uv * grid.as_vec2()).min(grid.as_vec2() - 1.0).as_usizevec2();
+            let key = plan.schedule.key_in_cell(cell.y * grid.columns + cell.x);
+            (layer == 0).then(|| Shown { alpha: plan.alpha(), scale: plan.ceiling(0, key).min(BRIGHTEST) })
+        };
+        add_texture(sheet, &mips, color_blocks, &shown, reading)?;
     }
     let mips = if plan.is_budgeted { Vec::new() } else { mip_chain(&motion.image, grid) };
-    add_texture(motion, &mips, motion_blocks, None, reading)
+    add_texture(motion, &mips, motion_blocks, &|_| None, reading)
 }
 
 fn add_texture(
     sheet: &mut Sheet,
     mips: &[Texels],
     blocks: Blocks,
-    alpha: Option<Alpha>,
+    shown: &ShownAt,
     reading: Reading,
 ) -> Result<(), BakeError> {
-    let levels = [texels_of(&sheet.image)].into_iter().chain(mips).map(|level| pack(level, blocks, alpha, reading));
+    let alpha = shown(Vec2::ZERO).map(|shown| shown.alpha);
+    let levels = [texels_of(&sheet.image)].into_iter().chain(mips).map(|level| pack(level, blocks, shown, reading));
     let (size, transfer) = (sheet.image.size(), sheet.image.transfer);
     let texture = Texture { size, blocks, transfer, alpha, levels: levels.collect::<Result<_, _>>()? };
     sheet.image = texture.decode(0).expect("the first level was just packed");
@@ -87,7 +99,7 @@ fn mips(sheet: &Image, grid: Grid, sizes: &[Size]) -> Vec<Texels> {
     levels
 }
 
-fn pack(texels: &Texels, blocks: Blocks, alpha: Option<Alpha>, reading: Reading) -> Result<Vec<u8>, BakeError> {
+fn pack(texels: &Texels, blocks: Blocks, shown: &ShownAt, reading: Reading) -> Result<Vec<u8>, BakeError> {
     if blocks == Blocks::Rgba8 {
         return Ok(texels.pixels().as_flattened().to_vec());
     }
@@ -101,7 +113,7 @@ fn pack(texels: &Texels, blocks: Blocks, alpha: Option<Alpha>, reading: Reading)
             *out = match previous {
                 Some((same, packed)) if same == block => packed,
                 _ if blocks == Blocks::Bc5 => bc5::encode(&block),
-                _ => widest_simd!(simd => bc7::encode(simd, &block, alpha)),
+                _ => widest_simd!(simd => bc7::encode(simd, &block, shown(size.uv(column * 4, strip * 4)))),
             };
             previous = Some((block, *out));
         }

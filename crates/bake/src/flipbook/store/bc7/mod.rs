@@ -10,11 +10,12 @@ mod visibility;
 use block_compression::decode::decompress_blocks_as_rgba8;
 use block_compression::encode::compress_rgba8;
 use block_compression::{BC7Settings, CompressionVariant};
-use emberkit_core::{Alpha, Vec4};
+use emberkit_core::Vec4;
 use fearless_simd::prelude::*;
 
 use self::bits::Stored;
 use self::line::{Channels, Lanes, Line, Precision};
+pub use self::visibility::Shown;
 
 /// A block whose squared error is below this, which is what rounding to bytes has already cost, is not worth another try.
 const NEGLIGIBLE: f32 = 4.0;
@@ -34,10 +35,10 @@ const fn apart(end_bits: u32, index_bits: u32) -> Precision {
     Precision { end_bits, index_bits, shares_bit: false }
 }
 
-/// The block for 4x4 texels of a colour sheet with this kind of `alpha`, or else of data.
+/// The block for 4x4 texels of a colour sheet that is `shown` so, or else of data.
 #[inline(always)]
-pub fn encode<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], alpha: Option<Alpha>) -> [u8; 16] {
-    let block = visibility::weighed(simd, bytes, alpha);
+pub fn encode<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], shown: Option<Shown>) -> [u8; 16] {
+    let block = visibility::weighed(simd, bytes, shown);
     let joint = block.fit(block.extremes(), JOINT);
     if joint.error < NEGLIGIBLE {
         return bits::mode_6(stored(joint, [0, 1, 2, 3]));

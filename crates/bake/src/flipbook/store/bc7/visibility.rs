@@ -22,15 +22,23 @@ static LIGHT: LazyLock<[[f32; 2]; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| [light(byte as f32), 255.0 * (light(byte as f32 + 0.5) - light(byte as f32 - 0.5))])
 });
 
-/// A block with the weights of the fit's own error, in squared sRGB steps. With no `alpha` it is data, and all count alike.
+/// How the texels of a colour sheet become light.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shown {
+    pub alpha: Alpha,
+    /// What their linear colour is multiplied by. In a flash, the darkest byte is a plain grey.
+    pub scale: f32,
+}
+
+/// A block with the weights of the fit's own error, in squared sRGB steps. Unless it is `shown` it is data, and all count alike.
 #[inline(always)]
-pub fn weighed<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], alpha: Option<Alpha>) -> Channels<S, 4> {
+pub fn weighed<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], shown: Option<Shown>) -> Channels<S, 4> {
     let (zero, one) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, 1.0));
     let mut block = Channels { values: [zero; 4], weights: [one; 4], follows: [zero; 4] };
     for (c, values) in block.values.iter_mut().enumerate() {
         *values = Lanes::load_array(simd, bytes.map(|texel| f32::from(texel[c])));
     }
-    if let Some(kind) = alpha {
+    if let Some(Shown { alpha: kind, scale }) = shown {
         let (own, [dark, light]) = (block.values[3] * (1.0 / 255.0), BACKDROPS);
         let hidden = (HIDDEN_SHARE * own.reduce_max()).powi(2) + LEAST_COVERAGE * LEAST_COVERAGE;
         let coverage = if kind == Alpha::Straight { own.mul_add(own, hidden).sqrt().min(one) } else { one };
@@ -39,8 +47,8 @@ pub fn weighed<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], alpha: Option<Alpha>) ->
         block.weights[3] = zero;
         for c in 0..3 {
             let looked_up = bytes.map(|texel| LIGHT[usize::from(texel[c])]);
-            let color = Lanes::load_array(simd, looked_up.map(|pair| pair[0]));
-            let step = Lanes::load_array(simd, looked_up.map(|pair| pair[1])) * coverage;
+            let color = Lanes::load_array(simd, looked_up.map(|pair| pair[0])) * scale;
+            let step = Lanes::load_array(simd, looked_up.map(|pair| pair[1])) * coverage * scale;
             let lit = if kind == Alpha::Straight { color * own } else { color } + TOE;
             let (on_dark, on_light) = (one / (one - own).mul_add(dark, lit), one / (one - own).mul_add(light, lit));
             // The square root of light stands in for its sRGB value, and there are two backdrops.
@@ -56,7 +64,7 @@ pub fn weighed<S: Simd>(simd: S, bytes: &[[u8; 4]; 16], alpha: Option<Alpha>) ->
         }
     }
     if bytes.iter().all(|texel| texel[3] == bytes[0][3]) && matches!(bytes[0][3], 0 | 255) {
-        block.weights[3] = one * EXACT;
+        block.weights[3] = one * EXACT * shown.map_or(1.0, |shown| shown.scale);
     }
     block
 }
