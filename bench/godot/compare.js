@@ -1,39 +1,31 @@
-// Draws each export in a real Godot, and compares it with emberkit's own picture. Godot exits 0 on a shader error, so its
-// log is judged too. Needs xvfb-run:
+// Draws each export, unedited, in a real Godot, and compares it with emberkit's own picture. scripts/test-godot runs it.
 //
-//   GODOT=path/to/godot node bench/godot/compare.js [RENDERING_METHOD]
-import { spawnSync } from 'node:child_process';
+//   GODOT=path/to/godot node bench/godot/compare.js [RENDERING_METHOD...]
 import fs from 'node:fs';
 import { BUDGETED, at, difference, judge, makeBook, makePhoto, makeRig, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
+import { AMBIENT, SHOTS, SIZE, controls, makeSixWay, wanted, without } from '../../crates/export/tests/browser/stage.js';
+import { importAll, runScript } from './project.js';
 
-const RENDERER = process.argv[2] ?? 'forward_plus';
+const RENDERERS = process.argv.length > 2 ? process.argv.slice(2) : ['forward_plus', 'mobile', 'gl_compatibility'];
 const METHODS = ['dual-quaternion', 'centers'];
 makePhoto();
 makeRig();
+makeSixWay();
 makeBook('shot', '--frames 3', '煙 puff');
 makeBook('loop', '--frames 3 --two-way --alpha premultiplied --loop', 'loop');
 makeBook('budgeted', BUDGETED, 'budgeted');
+makeBook('stock', '--budget 9KB --stock', 'stock');
+makeBook('whole', '--frames 3', 'whole');
 makeBook('added', '--frames 3 --blend additive', 'added');
-for (const input of ['shot', 'loop', 'budgeted', 'added', 'rig.gltf', 'photo.png --maps maps.png']) run(`export godot ${input} -o game`);
+for (const input of ['shot', 'loop', 'budgeted', 'stock', 'added', 'lit', 'rig.gltf', 'photo.png --maps maps.png']) run(`export godot ${input} -o game`);
+run('export godot lit -o game --mobile --name phone');
+const promised = JSON.parse(run('flipbook positive --six-way negative -o large --size 1024 --format dds --json')).texture_bytes;
+run('export godot large -o game --name large');
+run('export godot large -o game --mobile --name large_phone');
 for (const method of ['linear', ...METHODS]) run(`pose rig.gltf -o game/${method}.glb --method ${method}`);
 fs.copyFileSync(at('photo.png'), at('game/photo.png'));
-fs.copyFileSync(new URL('draw.gd', import.meta.url), at('game/draw.gd'));
-write('game/project.godot', 'config_version=5\n[rendering]\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1)\n');
-
-// Godot's own loader must take our DDS files as they are.
-makeBook('stock', '--budget 9KB --stock', 'stock');
-for (const sheet of ['budgeted/budgeted_color', 'budgeted/budgeted_motion', 'stock/stock_motion']) fs.copyFileSync(at(`${sheet}.dds`), at(`game/${sheet.split('/')[1]}.dds`));
-
-let log = '';
-for (const flags of [['--headless', '--quiet', '--import'], ['--rendering-method', RENDERER, '--audio-driver', 'Dummy', '--fixed-fps', '30', '--script', 'draw.gd']]) {
-  const { stdout, stderr, error } = spawnSync('xvfb-run', ['-a', process.env.GODOT ?? 'godot', '--path', at('game'), ...flags], { timeout: 240_000 });
-  log += `${stdout}${stderr}${error ?? ''}`;
-}
-console.log(log.match(/^(Godot Engine|Vulkan|OpenGL).*/gm)?.slice(-2).join('\n'));
-if (/SHADER ERROR|SCRIPT ERROR|Failed load/.test(log)) {
-  console.log(log);
-  process.exit(1);
-}
+write('game/stage.json', JSON.stringify({ size: SIZE, ambient: AMBIENT, shots: SHOTS }));
+importAll();
 
 function made(command, blendsInSrgb) {
   run(`${command} -o wanted.png`);
@@ -42,19 +34,45 @@ function made(command, blendsInSrgb) {
   return picture;
 }
 
-const inScene = (command) => (RENDERER === 'gl_compatibility' ? made(command, true) : made(`${command} --backdrop black`));
+function check(name, isRight, found) {
+  console.log(`${name.padEnd(20)} ${found}${isRight ? '' : ', which is wrong'}`);
+  if (!isRight) process.exitCode = 1;
+}
+
 const drawn = (name) => read(`game/drawn_${name}.png`);
-judge(drawn, [
-  ['flipbook_3d', inScene('play shot --at 0.6'), 0.5],
-  ['flipbook_3d_loop', inScene('play loop --at 1.5'), 0.5],
-  ['flipbook_budgeted', inScene(`play budgeted --at ${positionAt('budgeted', 0.55)}`), 0.5],
-  ['flipbook_additive', made('play added --at 0.6 --backdrop black'), 0.5],
-  ['flipbook_particles', inScene('play shot --at 1'), 1],
-  ['flipbook_2d', made('play shot --at 0.6', true), 0.5],
-  ['flipbook_2d_ended', made('play shot --at 2', true), 0.5],
-  // A canvas interpolates sRGB values.
-  ['haze', made('fx haze photo.png --maps maps.png --time 1 --amplitude 0.02'), 1.5],
-  ['edges', made('fx edges photo.png --sensitivity 2 --edge-color 1,0.8,0.1'), 1],
-  ...METHODS.map((method) => [method, drawn(`posed_${method}`), 0.1]),
-]);
-console.log(`control: linear blending is ${difference(drawn('posed_linear'), drawn('centers')).toFixed(3)} from centers`);
+const staged = SHOTS.map((shot) => [shot.name, wanted(shot)]);
+console.log(`controls: a hard edge and a lamp on the wrong side are ${controls(SHOTS).map((error) => error.toFixed(2)).join(' and ')} from render`);
+
+for (const renderer of RENDERERS) {
+  const isCompatibility = renderer === 'gl_compatibility';
+  const inScene = (command) => (isCompatibility ? made(command, true) : made(`${command} --backdrop black`));
+  console.log(`\n${runScript('draw.gd', renderer).match(/^(Godot Engine|Vulkan|OpenGL).*/gm)?.join('\n')}`);
+  judge(drawn, [
+    ['flipbook_3d', inScene('play shot --at 0.6'), 0.5],
+    ['flipbook_3d_loop', inScene('play loop --at 1.5'), 0.5],
+    ['flipbook_budgeted', inScene(`play budgeted --at ${positionAt('budgeted', 0.55)}`), 0.5],
+    ['flipbook_stock', inScene('play whole --at 0'), 1.5],
+    ['flipbook_additive', made('play added --at 0.6 --backdrop black'), 0.5],
+    ['flipbook_2d', made('play shot --at 0.6', true), 0.5],
+    ['flipbook_2d_ended', made('play shot --at 2', true), 0.5],
+    ['flipbook_2d_scene', made(`play budgeted --at ${positionAt('budgeted', 0.55)}`, true), 1],
+    // A canvas interpolates sRGB values.
+    ['haze', made('fx haze photo.png --maps maps.png --time 1 --amplitude 0.02'), 1.5],
+    ['edges', made('fx edges photo.png --sensitivity 2 --edge-color 1,0.8,0.1'), 1],
+    ...METHODS.map((method) => [method, drawn(`posed_${method}`), 0.1]),
+  ]);
+  console.log(`control: linear blending is ${difference(drawn('posed_linear'), drawn('centers')).toFixed(3)} from centers`);
+
+  runScript('stage.gd', renderer);
+  // Compatibility blends sRGB values, so soft edges differ.
+  const limit = isCompatibility ? 3 : 0.7;
+  const effectIn = (name) => without(drawn(name), drawn(`${name.replace('_phone', '')}_empty`));
+  judge(effectIn, [...staged.map(([name, picture]) => [name, picture, limit]), ['left_phone', staged[0][1], limit]]);
+  const { memory, slow, loop, once, starts, canvas } = JSON.parse(fs.readFileSync(at('game/found.json')));
+  for (const [name, bytes] of Object.entries(memory)) check(`memory, ${name}`, Math.abs(bytes / promised - 1) < 0.1, `${(bytes / promised).toFixed(3)} of the bake's`);
+  check('slow motion', slow.every((light, frame) => light !== slow[frame - 1]), `${new Set(slow).size} pictures in ${slow.length} frames`);
+  check('loop', Math.min(...loop) > 0.5 * Math.max(...loop) && new Set(loop).size > 4, `its faintest frame has ${(Math.min(...loop) / Math.max(...loop)).toFixed(2)} of its brightest`);
+  check('loop, starts', new Set(starts).size > 1, `${new Set(starts).size} in ${starts.length}`);
+  check('one-shot', once[3] > 0 && once.slice(16).every((light) => light === 0), `${once.filter(Boolean).length} of ${once.length} frames`);
+  check('2D lamp', canvas[0] > 1.2 * canvas[1], `the near side has ${(canvas[0] / canvas[1]).toFixed(2)} of the far side's light`);
+}

@@ -1,5 +1,5 @@
 ## Draws the pictures that compare.js judges.
-extends SceneTree
+extends "res://pictures.gd"
 
 const SHOT := "res://emberkit/assets/煙_puff/煙_puff"
 
@@ -7,19 +7,14 @@ const SHOT := "res://emberkit/assets/煙_puff/煙_puff"
 func _initialize() -> void:
 	await _save("flipbook_3d", 96, 96, [_camera(1.0), _quad(SHOT + "_3d.tres", 0.3)])
 	await _save("flipbook_3d_loop", 96, 96, [_camera(1.0), _quad("res://emberkit/assets/loop/loop_3d.tres", 1.5)])
-	var budgeted := _quad("res://emberkit/assets/budgeted/budgeted_3d.tres", 0.55)
-	var emitter: GPUParticles3D = load("res://emberkit/assets/budgeted/budgeted_particles.tscn").instantiate()
-	budgeted.mesh = emitter.draw_pass_1
-	emitter.free()
-	await _save("flipbook_budgeted", 96, 96, [_camera(1.0), budgeted])
+	await _save("flipbook_budgeted", 96, 96, [_camera(1.0), _held(_scene("budgeted"), 0.55)])
+	await _save("flipbook_stock", 96, 96, [_camera(1.0), _held(_scene("stock"), 0.0)])
 	await _save("flipbook_additive", 96, 96, [_camera(1.0), _quad("res://emberkit/assets/added/added_3d.tres", 0.3)])
-	for sheet in ["budgeted_color", "budgeted_motion", "stock_motion"]:
-		assert(load("res://%s.dds" % sheet).get_width() > 0)
-	var particles: GPUParticles3D = load(SHOT + "_particles.tscn").instantiate()
-	particles.lifetime = 10.0
-	particles.preprocess = 5.0
-	particles.speed_scale = 0.0001
-	await _save("flipbook_particles", 96, 96, [_camera(1.0), particles])
+	var flat: GPUParticles2D = _scene("budgeted", "_2d")
+	flat.speed_scale = 1e-6
+	flat.material.set_shader_parameter("progress", 0.55)
+	flat.position = Vector2(48.0, 48.0 + 96.0 * _base("budgeted"))
+	await _save("flipbook_2d_scene", 96, 96, [flat])
 	await _save("flipbook_2d", 96, 96, [_rect(load(SHOT + "_2d.tres").duplicate(), {"progress": 0.3})])
 	await _save("flipbook_2d_ended", 96, 96, [_rect(load(SHOT + "_2d.tres").duplicate(), {"progress": 1.4})])
 	var maps := load("res://emberkit/assets/photo/photo_maps.png")
@@ -36,28 +31,18 @@ func _initialize() -> void:
 	quit()
 
 
-func _save(title: String, width: int, height: int, nodes: Array) -> void:
-	var viewport := SubViewport.new()
-	viewport.size = Vector2i(width, height)
-	viewport.own_world_3d = true
-	viewport.mesh_lod_threshold = 0.0
-	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-	for node in nodes:
-		viewport.add_child(node)
-	root.add_child(viewport)
-	for frame in 4:
-		await RenderingServer.frame_post_draw
-	var picture := viewport.get_texture().get_image()
-	picture.convert(Image.FORMAT_RGBA8)
-	picture.save_png("res://drawn_%s.png" % title)
-	viewport.queue_free()
+## How far the effect's base lies below the middle of its source frame.
+func _base(effect: String) -> float:
+	var code: String = load("res://emberkit/assets/%s/%s_3d.gdshader" % [effect, effect]).code
+	return code.get_slice("))", 0).rsplit(",", true, 1)[1].to_float()
 
 
-func _camera(height: float) -> Camera3D:
-	var camera := Camera3D.new()
-	camera.set_orthogonal(height, 0.1, 12.0)
-	camera.position.z = 5.0
-	return camera
+## Stopped at `age`, with the source frame's middle at its origin.
+func _held(particles: GPUParticles3D, age: float) -> GPUParticles3D:
+	particles.speed_scale = 1e-6
+	particles.draw_pass_1.material.set_shader_parameter("progress", age)
+	particles.draw_pass_1.material.set_shader_parameter("pivot_at_base", false)
+	return particles
 
 
 func _quad(path: String, progress: float) -> MeshInstance3D:

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use emberkit_core::effects::{Effect, Preset};
 use emberkit_core::{FrameSource, Progress, Size, haze};
-use emberkit_export::{Contents, Layout, NamedFlipbook, Photo, Target, Values, safe_name};
+use emberkit_export::{Contents, Delivery, Folder, Layout, NamedFlipbook, Photo, Target, Values, safe_name};
 use emberkit_files::flipbook::Opened;
 use emberkit_files::gltf::Gltf;
 use emberkit_files::guides::{GuideParams, Guides};
@@ -21,10 +21,12 @@ use crate::{Error, Ownership};
 pub struct Export {
     /// Where it is going; one of [`targets`](crate::targets).
     pub target: &'static dyn Target,
-    /// A `flipbook.json` or its folder, a photo, or a rigged model. An engine always gets every shader, so it needs none.
+    /// A `flipbook.json` or its folder, a photo, or a rigged model. With none, an engine gets every shader.
     pub file: Option<PathBuf>,
     /// The folder to write to.
     pub output: PathBuf,
+    /// Whether a flipbook is for phones, which read ASTC and not BC7.
+    pub mobile: bool,
     /// The look that haze or edges start from.
     pub preset: Option<Preset>,
     /// The values that haze starts with, in place of [the usual ones](Self::values).
@@ -45,12 +47,16 @@ pub struct Export {
 pub struct ExportReport {
     /// The file to open first.
     pub start: PathBuf,
+    /// What a flipbook is in its engine.
+    pub flipbook: Option<Delivery>,
     /// The pictures in it that came from outside the input's folder.
     pub outside: Vec<PathBuf>,
     /// Its files.
     #[serde(flatten)]
     pub written: Written,
 }
+
+type Staged = (Output, Option<Delivery>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject<'a> {
@@ -63,8 +69,19 @@ enum Subject<'a> {
 impl Export {
     /// With every setting at its default.
     pub fn new(target: &'static dyn Target, file: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
-        let (preset, haze, guides, heading, font, ownership) = Default::default();
-        Self { target, file: Some(file.into()), output: output.into(), preset, haze, guides, heading, font, ownership }
+        let (mobile, preset, haze, guides, heading, font, ownership) = Default::default();
+        Self {
+            target,
+            file: Some(file.into()),
+            output: output.into(),
+            mobile,
+            preset,
+            haze,
+            guides,
+            heading,
+            font,
+            ownership,
+        }
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -114,15 +131,23 @@ impl Export {
     /// Does the job.
     pub fn run(&self, progress: &dyn Progress) -> Result<ExportReport, Error> {
         let (folder, (values, guides)) = (self.folder(), self.values_and_guides()?);
-        let contents = Contents { values, ..Contents::new(&folder) };
-        let (output, outside) = match self.subject() {
+        let is_flipbook = matches!(self.subject(), Subject::Flipbook(_));
+        // New values reach an engine only through its shaders.
+        let all_shaders = !is_flipbook || self.target.layout().keeps_values && values != Values::kept_in(&folder)?;
+        let contents = Contents { values, all_shaders, mobile: self.mobile, ..Contents::new(&folder) };
+        let ((output, flipbook), outside) = match self.subject() {
             Subject::Nothing => (self.stage(&contents, Asset::default(), [])?, Vec::new()),
             Subject::Flipbook(path) => self.stage_flipbook(contents, path)?,
             Subject::Photo(path) => self.stage_photo(contents, path, guides)?,
             Subject::Model(path) => self.stage_model(&contents, path)?,
         };
+        let flipbook = flipbook.map(|mut delivery| {
+            delivery.file = output.path(&delivery.file).display().to_string();
+            delivery
+        });
         Ok(ExportReport {
             start: output.path(self.target.layout().start.0),
+            flipbook,
             outside,
             written: commit(output, progress)?,
         })
@@ -138,20 +163,20 @@ impl Export {
         contents: &Contents,
         asset: Asset,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Result<Output, Error> {
+    ) -> Result<Staged, Error> {
         let (layout, mut files) = (self.target.layout(), self.target.files(contents)?);
-        if layout.keeps_values {
+        if layout.keeps_values && contents.all_shaders {
             contents.values.keep_in(&mut files);
         }
         let name = if asset.name.is_empty() { asset.name } else { safe_name(&asset.name) };
-        let unrecorded = unrecorded_export(contents.folder, layout, files.0.keys());
+        let unrecorded = unrecorded_export(contents.folder, self.target, &files);
         let asset = Asset { job: layout.name, name, force: self.ownership.force, unrecorded, ..asset };
         let output = Output::for_asset(contents.folder, asset, inputs)?;
         files.write(&output)?;
-        Ok(output)
+        Ok((output, files.delivery))
     }
 
-    fn stage_flipbook(&self, contents: Contents, path: &Path) -> Result<(Output, Vec<PathBuf>), Error> {
+    fn stage_flipbook(&self, contents: Contents, path: &Path) -> Result<(Staged, Vec<PathBuf>), Error> {
         let Opened { path, manifest, book, files } = Opened::open(path)?;
         let asset = self.asset("flipbook", &manifest.title(), &path)?;
         let contents = Contents { flipbook: Some(NamedFlipbook { title: asset.name.clone(), book }), ..contents };
@@ -163,7 +188,7 @@ impl Export {
         contents: Contents,
         path: &Path,
         guides: GuideParams,
-    ) -> Result<(Output, Vec<PathBuf>), Error> {
+    ) -> Result<(Staged, Vec<PathBuf>), Error> {
         let is_font_file = |font: &&PathBuf| ["ttf", "otf", "woff", "woff2"].contains(&extension(font).as_str());
         if let Some(font) = self.font.as_ref().filter(is_font_file).filter(|font| !font.is_file()) {
             return Err(Error::unusable(font, "cannot be read; check the path"));
@@ -185,30 +210,35 @@ impl Export {
         Ok((self.stage(&Contents { photo: Some(photo), ..contents }, asset, inputs)?, linked.unwrap_or_default()))
     }
 
-    fn stage_model(&self, contents: &Contents, path: &Path) -> Result<(Output, Vec<PathBuf>), Error> {
+    fn stage_model(&self, contents: &Contents, path: &Path) -> Result<(Staged, Vec<PathBuf>), Error> {
         let layout = self.target.layout();
         let carrier = layout.carrier.ok_or(Error::usage("skinning is exported to three, godot, unity and wgsl"))?;
         let (gltf, asset) = (Gltf::open(path)?, self.asset("model", &name_of_file(path), path)?);
         let name = safe_name(&asset.name);
-        let (output, file) =
+        let (staged, file) =
             (self.stage(contents, asset, &gltf.files)?, format!("{}/{name}.glb", (layout.assets)(&name)));
         #[cfg(feature = "centers")]
-        return crate::skin::bake(path, &gltf, carrier, &output, file.as_ref()).map(|baked| (output, baked.outside));
+        return crate::skin::bake(path, &gltf, carrier, &staged.0, file.as_ref()).map(|baked| (staged, baked.outside));
         #[cfg(not(feature = "centers"))]
         {
-            drop((carrier, output, file));
+            drop((carrier, staged, file));
             Err(Error::usage("this build bakes no centers, and dual quaternions need no baking; leave out the model"))
         }
     }
 }
 
-/// The files of earlier exports to `folder`, in case that has no record: those with the `names` of this one, and the assets.
-fn unrecorded_export<'a>(folder: &Path, layout: Layout, names: impl Iterator<Item = &'a String>) -> Unrecorded {
-    let (start, words) = layout.start;
+/// The files of earlier exports to `folder`, in case that has no record: those with the names of `files` or of any shader, and
+/// the assets.
+fn unrecorded_export(folder: &Path, target: &dyn Target, files: &Folder) -> Unrecorded {
+    let layout @ Layout { start: (start, words), .. } = target.layout();
     if !std::fs::read_to_string(folder.join(start)).is_ok_and(|text| text.contains(words)) {
         return Unrecorded::Nothing;
     }
-    let assets = PathBuf::from((layout.assets)(""));
+    let mut shaders = target.files(&Contents::new(folder)).unwrap_or_default();
+    if layout.keeps_values {
+        Values::default().keep_in(&mut shaders);
+    }
+    let (names, assets) = (files.files.keys().chain(shaders.files.keys()), PathBuf::from((layout.assets)("")));
     let of_assets = (assets != Path::new(""))
         .then(|| files_below(&folder.join(&assets)))
         .into_iter()
@@ -220,6 +250,23 @@ fn unrecorded_export<'a>(folder: &Path, layout: Layout, names: impl Iterator<Ite
 impl Report for ExportReport {
     fn facts(&self) -> Vec<Fact> {
         let next = (if extension(&self.start) == "html" { "Open" } else { "Read" }, self.start.display().to_string());
-        report::of_outside(&self.outside).into_iter().chain(report::of_files(&self.written)).chain([next]).collect()
+        let Some(Delivery { verb, file, texture_bytes, fallback_bytes, fill_saved, note, .. }) = &self.flipbook else {
+            return report::of_outside(&self.outside)
+                .into_iter()
+                .chain(report::of_files(&self.written))
+                .chain([next])
+                .collect();
+        };
+        let fallback = fallback_bytes.map(|bytes| format!(", or {} on one with no BC7", report::memory(bytes)));
+        let percent = 100.0 * fill_saved;
+        let facts = [
+            Some(("Memory", format!("{} on the GPU{}", report::memory(*texture_bytes), fallback.unwrap_or_default()))),
+            (percent >= 0.5)
+                .then(|| ("Fill", format!("its quad follows the effect, and draws {percent:.0}% fewer pixels"))),
+            note.map(|note| ("Note", note.into())),
+        ];
+        let facts =
+            facts.into_iter().flatten().chain(report::of_outside(&self.outside)).chain(report::of_files(&self.written));
+        facts.chain([next, (*verb, file.clone())]).collect()
     }
 }

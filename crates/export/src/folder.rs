@@ -6,16 +6,21 @@ use std::fmt::Display;
 use emberkit_files::guides::maps_png;
 use emberkit_files::{FileError, Output, Terms};
 
-use crate::{Contents, Layout};
+use crate::{Contents, Delivery, Layout};
 
-/// Each file's bytes and terms, by its path within the target's folder.
+/// What an export writes.
 #[derive(Default)]
-pub struct Folder(pub BTreeMap<String, (Vec<u8>, Terms)>);
+pub struct Folder {
+    /// Each file's bytes and terms, by its path within the target's folder.
+    pub files: BTreeMap<String, (Vec<u8>, Terms)>,
+    /// What a flipbook among them is in the engine.
+    pub delivery: Option<Delivery>,
+}
 
 impl Folder {
     /// Adds a generated file of the asset's.
     pub(crate) fn add_bytes(&mut self, path: impl Into<String>, bytes: Vec<u8>) {
-        self.0.insert(path.into(), (bytes, Terms::default()));
+        self.files.insert(path.into(), (bytes, Terms::default()));
     }
 
     /// Adds a generated text of the asset's.
@@ -29,7 +34,7 @@ impl Folder {
     }
 
     pub(crate) fn add_on(&mut self, terms: Terms, path: impl Into<String>, text: impl Display) {
-        self.0.insert(path.into(), (format!("{}\n", text.to_string().trim_end()).into(), terms));
+        self.files.insert(path.into(), (format!("{}\n", text.to_string().trim_end()).into(), terms));
     }
 
     /// Adds the haze maps of the photo, if there are any, and returns their path.
@@ -46,7 +51,7 @@ impl Folder {
 
     /// Adds every file to `output`.
     pub fn write(&self, output: &Output) -> Result<(), FileError> {
-        self.0.iter().try_for_each(|(path, (bytes, terms))| output.write_on(terms.clone(), path, bytes))
+        self.files.iter().try_for_each(|(path, (bytes, terms))| output.write_on(terms.clone(), path, bytes))
     }
 }
 

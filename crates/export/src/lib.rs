@@ -16,7 +16,7 @@ use emberkit_core::{Image, Picture};
 use emberkit_files::guides::Guides;
 
 pub use self::error::ExportError;
-pub use self::flipbook::NamedFlipbook;
+pub use self::flipbook::{Delivery, NamedFlipbook};
 pub use self::folder::{Folder, safe_name};
 pub use self::values::Values;
 
@@ -56,6 +56,10 @@ pub struct Contents<'a> {
     pub flipbook: Option<NamedFlipbook>,
     /// A photo.
     pub photo: Option<Photo<'a>>,
+    /// Whether an engine gets the shaders for haze, edges and skinning too.
+    pub all_shaders: bool,
+    /// Whether it is for phones, which read ASTC and not BC7.
+    pub mobile: bool,
     /// The target's own folder, in which earlier exports may lie.
     pub folder: &'a Path,
 }
@@ -63,7 +67,7 @@ pub struct Contents<'a> {
 impl<'a> Contents<'a> {
     /// Only the shaders, with their default values.
     pub fn new(folder: &'a Path) -> Self {
-        Self { values: Values::default(), flipbook: None, photo: None, folder }
+        Self { values: Values::default(), flipbook: None, photo: None, all_shaders: true, mobile: false, folder }
     }
 }
 

@@ -6,8 +6,8 @@ use emberkit_bake::flipbook::{Sources, bake};
 use emberkit_core::flipbook::Params;
 use emberkit_core::samples::{Shape, Smoke};
 use emberkit_core::skinning::Method;
-use emberkit_core::{Mat4, Unwatched, Vec3, Vec4};
-use emberkit_gpu::flipbook::{self, Sprite, Sprites};
+use emberkit_core::{Mat4, Unwatched, Vec3};
+use emberkit_gpu::flipbook::{self, Batch, Sprite, Sprites, Surroundings};
 use emberkit_gpu::resources::{self, Drawing, Shader};
 use emberkit_gpu::skinning::{self, Skinning};
 use wgpu::{BufferUsages, CompareFunction};
@@ -43,13 +43,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
     let depth = Some(resources::depth_test(host::DEPTH, CompareFunction::Less, false));
     let sprites = Sprites::new(device, &flipbook::Config { target_format: host::COLOR, depth, samples: 1 });
-    let sheets = sprites.upload(&host.queue, &book, None);
+    let (sheets, mut batch) = (sprites.upload(&host.queue, &book, None), Batch::default());
 
     // Every frame:
     let mut pose = model.pose(model.animations.first(), 3.0);
     // Joints alone place a skinned mesh.
     pose.world.iter_mut().for_each(|node| *node = Mat4::from_scale(Vec3::splat(8.0)) * *node);
     let joints = resources::buffer(device, BufferUsages::STORAGE, &model.joints(0, &pose));
+    let puff = |place: Vec3, seconds: f64| Sprite::new(place, 7.0, book.position(seconds) as f32);
+    let puffs = [puff(Vec3::new(2.0, 1.0, -3.0), 0.3), puff(Vec3::new(-4.0, 0.0, 2.0), 0.2)];
+    // Its other members take the scene's lamps, fog and depth.
+    sprites.prepare(&host.queue, &mut batch, &Surroundings::new(host.camera.inverse(), host.projection), &puffs);
     let mut encoder = device.create_command_encoder(&Default::default());
     skinning.encode(&mut encoder, &joints, &[&mesh]);
     let mut pass = host.begin(&mut encoder, &host.window);
@@ -58,14 +62,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     pass.set_vertex_buffer(0, mesh.posed.slice(..));
     pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
     pass.draw_indexed(0..3 * primitive.triangles.len() as u32, 0, 0..1);
-    let view = flipbook::View { view: host.camera.inverse(), projection: host.projection, light: Vec4::ZERO };
-    let puff = |place: Vec3, seconds: f64| Sprite::new(place, 7.0, book.position(seconds) as f32);
-    sprites.draw(
-        &mut pass,
-        &sheets,
-        &view,
-        &[puff(Vec3::new(2.0, 1.0, -3.0), 0.3), puff(Vec3::new(-4.0, 0.0, 2.0), 0.2)],
-    );
+    sprites.draw_batch(&mut pass, &sheets, &batch, 0..puffs.len());
     drop(pass);
 
     host.present(encoder, "sprites.png")

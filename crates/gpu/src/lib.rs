@@ -3,6 +3,7 @@
 pub mod bloom;
 pub mod effects;
 pub mod flipbook;
+pub mod lamps;
 pub mod resources;
 mod screen;
 pub mod shadows;

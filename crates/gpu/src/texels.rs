@@ -2,7 +2,7 @@
 
 use emberkit_core::flipbook::Sheet;
 use emberkit_core::resample::{self, Filter};
-use emberkit_core::{Alpha, Image, Picture, Raster, Samples, Size, Texture, Transfer, Vec4, color};
+use emberkit_core::{Alpha, Blocks, Image, Picture, Raster, Samples, Size, Texture, Transfer, Vec4, color};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
@@ -101,6 +101,34 @@ impl Texels {
         texels
     }
 
+    /// The same, but with its blocks as they were baked if `device` has `TEXTURE_COMPRESSION_BC`.
+    pub fn for_device(device: &wgpu::Device, sheet: &Sheet, count: usize) -> Self {
+        Self::as_baked(device, sheet, count).unwrap_or_else(|| Self::of_sheet(sheet, count))
+    }
+
+    pub(crate) fn as_baked(device: &wgpu::Device, sheet: &Sheet, count: usize) -> Option<Self> {
+        let texture =
+            sheet.texture.as_ref().filter(|_| device.features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC))?;
+        let format = match texture.blocks {
+            Blocks::Rgba8 => Format::Rgba8Unorm,
+            Blocks::Bc5 => Format::Bc5RgUnorm,
+            Blocks::Bc7 => Format::Bc7RgbaUnorm,
+        };
+        let format = if texture.transfer == Transfer::Srgb { format.add_srgb_suffix() } else { format };
+        let levels = texture.levels.iter().take(count).cloned().collect();
+        (texture.blocks.padded(texture.size) == texture.size).then_some(Self {
+            size: texture.size,
+            format,
+            is_opaque: false,
+            levels,
+        })
+    }
+
+    /// What all levels take.
+    pub fn bytes(&self) -> usize {
+        self.levels.iter().map(Vec::len).sum()
+    }
+
     /// Four channels in full precision, which a shader can load but not interpolate.
     pub fn exact_vectors(values: &Picture) -> Self {
         let levels = vec![bytemuck::cast_slice(values.pixels()).to_vec()];
@@ -129,9 +157,10 @@ impl Texels {
     /// Replaces the contents of `texture`, which has their size, format and levels.
     pub fn write(&self, queue: &wgpu::Queue, texture: &wgpu::Texture) {
         for (mip_level, bytes) in (0..).zip(&self.levels) {
-            let extent = texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2);
+            let extent =
+                texture.size().mip_level_size(mip_level, wgpu::TextureDimension::D2).physical_size(self.format);
             let rows = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some((bytes.len() / extent.height as usize) as u32),
+                bytes_per_row: Some((bytes.len() / (extent.height / self.format.block_dimensions().1) as usize) as u32),
                 ..Default::default()
             };
             queue.write_texture(

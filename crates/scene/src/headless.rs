@@ -39,7 +39,7 @@ fn failed(cause: impl ToString) -> GpuError {
     GpuError::Failed(cause.to_string())
 }
 
-/// A device and its queue, with no optional features.
+/// A device and its queue, with no optional feature but block compression.
 #[derive(Debug)]
 pub struct Gpu {
     /// For making resources.
@@ -61,7 +61,14 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        // A software driver is faster, and more exact, with sheets that were unpacked beforehand.
+        let is_hardware = adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        let blocks = if is_hardware { wgpu::Features::TEXTURE_COMPRESSION_BC } else { wgpu::Features::empty() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            required_features: adapter.features() & blocks,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failed)?;
         let failure = Arc::new(OnceLock::new());
         let (lost, uncaught) = (failure.clone(), failure.clone());

@@ -5,17 +5,23 @@ use glam::{Vec2, Vec4};
 use super::{Flipbook, Role, Sheet};
 use crate::{Alpha, Kernel};
 
-/// Playback in WGSL.
+/// How far in front of the scene a sprite starts to fade, in heights of its quad, unless it is told otherwise.
+pub const SOFTNESS: f32 = 0.25;
+
+/// The same for how near the camera it does.
+pub const NEAR_FADE: f32 = 0.5;
+
+/// Playback and the material, in WGSL.
 pub fn kernel() -> Kernel {
     let needs = &[
         "fn flipbook_motion(uv: vec2f) -> vec4f",
         "fn flipbook_sheet(role: u32, uv: vec2f, steps: vec4f) -> vec4f",
         "fn flipbook_table(row: i32) -> vec4f",
     ];
-    Kernel { name: "flipbook", wgsl: include_str!("kernel.wgsl").into(), needs }
+    Kernel { name: "flipbook", wgsl: [include_str!("kernel.wgsl"), include_str!("material.wgsl")].join("\n"), needs }
 }
 
-/// The members of the kernel's `Flipbook` and `FlipbookPasses`, as a uniform buffer can hold them.
+/// The members of the kernel's `FlipbookEffect`, in the order of the rows that `flipbook_effect` takes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[expect(missing_docs, reason = "the kernel says what each means")]
@@ -30,6 +36,18 @@ pub struct Constants {
     pub insets: Vec4,
     pub emission: Vec2,
     pub normal: Vec2,
+    pub quad: Vec4,
+    pub additive: f32,
+    pub six_way: f32,
+    pub lit: f32,
+    pub base: f32,
+}
+
+impl Constants {
+    /// As the arguments of `flipbook_effect`.
+    pub fn rows(self) -> [Vec4; 6] {
+        bytemuck::cast(self)
+    }
 }
 
 impl Flipbook {
@@ -50,7 +68,17 @@ impl Flipbook {
             insets: (inset(&self.color), inset(&self.motion)).into(),
             emission: range(Role::Emission).unwrap_or_default(),
             normal: normal.unwrap_or_default(),
+            quad: <[f32; 4]>::from(self.quad()).into(),
+            additive: self.additive.into(),
+            six_way: range(Role::SixWay).map_or(0.0, |range| range.x),
+            lit: self.is_lit().into(),
+            base: self.base(),
         }
+    }
+
+    /// The pass that the kernel reads as `FLIPBOOK_LIGHTING`.
+    pub fn lighting_role(&self) -> Role {
+        if self.pass(Role::SixWay).is_some() { Role::SixWay } else { Role::Normal }
     }
 
     /// The rows that the kernel's `flipbook_table` returns. Without format 2 it reads none, and there is a single blank one.

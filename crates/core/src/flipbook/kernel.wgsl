@@ -9,7 +9,8 @@
 
 const FLIPBOOK_COLOR = 0u;
 const FLIPBOOK_EMISSION = 1u;
-const FLIPBOOK_NORMAL = 2u;
+// The normals, or the second six-way map.
+const FLIPBOOK_LIGHTING = 2u;
 
 struct FlipbookLayout {
     // Columns and rows.
@@ -33,12 +34,6 @@ struct Flipbook {
     additive: f32,
     // In format 2, half a texel of the colour and then of the motion, in cell uv. In format 1, zero.
     insets: vec4f,
-}
-
-// Each pass's scale and offset. A scale of zero means that there is no such pass.
-struct FlipbookPasses {
-    emission: vec2f,
-    normal: vec2f,
 }
 
 // What holds for the whole sprite at one instant.
@@ -162,26 +157,17 @@ fn flipbook_color(book: Flipbook, moment: FlipbookMoment, taps: FlipbookTaps, st
     return vec4f(mixed.rgb * mix(1.0, mixed.a, book.straight), mixed.a * (1.0 - book.additive));
 }
 
-// `color`, lit through the normal pass and with the emission pass added. `light` is the way to the light in the sprite's
-// frame, and in w how much it counts.
-fn flipbook_shaded(book: Flipbook, passes: FlipbookPasses, taps: FlipbookTaps, steps: vec4f, color: vec4f, light: vec4f) -> vec4f {
-    var lit = color.rgb;
-    if passes.normal.x != 0.0 {
-        let normal = flipbook_mixed(book, FLIPBOOK_NORMAL, taps, steps, passes.normal.xx).xyz + passes.normal.y;
-        lit *= 1.0 + light.w * dot(normal, light.xyz);
-    }
-    if passes.emission.x != 0.0 {
-        lit += flipbook_mixed(book, FLIPBOOK_EMISSION, taps, steps, passes.emission.xx).rgb + passes.emission.y;
-    }
-    return vec4f(lit, color.a);
+// Whether `uv`, which spans the cell, lies outside it in format 2.
+fn flipbook_misses(book: Flipbook, uv: vec2f) -> bool {
+    let outside = abs(uv - 0.5) - 0.5;
+    return book.insets.x > 0.0 && max(outside.x, outside.y) > 0.0;
 }
 
 // The colour at an age from 0 to 1, anywhere on a quad that holds every box.
 fn flipbook_play(book: Flipbook, age: f32, uv: vec2f, steps: vec4f) -> vec4f {
     let moment = flipbook_moment(book, age);
     let in_cell = (uv - moment.frame.xy) / moment.frame.zw;
-    let outside = abs(in_cell - 0.5) - 0.5;
-    if book.insets.x > 0.0 && max(outside.x, outside.y) > 0.0 {
+    if flipbook_misses(book, in_cell) {
         return vec4f(0.0);
     }
     let cell_steps = steps / moment.frame.zwzw;

@@ -1,6 +1,7 @@
 //! A flipbook: key frames in a sheet, and a second sheet of vectors that carry each key towards its neighbours.
 
 mod budget;
+mod footprint;
 mod framing;
 mod grid;
 mod kernel;
@@ -15,14 +16,15 @@ use std::collections::BTreeMap;
 pub use budget::Budget;
 pub use framing::Framing;
 pub use grid::{CellPixels, Grid};
-pub use kernel::{Constants, kernel};
+pub use kernel::{Constants, NEAR_FADE, SOFTNESS, kernel};
 pub use params::{Compression, DEFAULT_KEYS, DEFAULT_RATE, Format, MAX_KEYS, Params};
 pub use pass::{Pass, PassName, Role};
+pub(crate) use playback::fire;
 pub use playback::{Blend, KeyPair};
 pub use preview::{Backdrop, PlayParams, Preview};
 pub use timeline::{Moment, Timeline};
 
-use crate::{Alpha, Image, Region, Samples, Size, Texture, Vec2};
+use crate::{Alpha, Image, Samples, Size, Texture};
 
 /// One texture of a flipbook.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +41,7 @@ pub struct Sheet {
 
 impl Sheet {
     /// What it takes on a GPU. A plain image is uploaded as it is, and gets its mips there if it `is_minified`.
-    fn gpu_bytes(&self, is_minified: bool) -> usize {
+    pub fn gpu_bytes(&self, is_minified: bool) -> usize {
         let texel_bytes = match (&self.texture, &self.image.samples) {
             (Some(texture), _) => return texture.levels.iter().map(Vec::len).sum(),
             (None, Samples::Bytes(_)) => 4,
@@ -84,6 +86,8 @@ pub struct Flipbook {
     pub gains: Option<Vec<f32>>,
     /// Whether its light is added, and hides nothing.
     pub additive: bool,
+    /// Whether it takes the scene's light even without normals or six-way maps.
+    pub lit: bool,
     /// The vectors: red is right, green is up, and one half is zero.
     pub motion: Sheet,
     /// What a full-scale vector covers in one key interval, in cell UV.
@@ -100,8 +104,8 @@ impl Flipbook {
     /// A one-way flipbook of whole frames, with no passes.
     pub fn new(grid: Grid, timeline: Timeline, color: Sheet, motion: Sheet, strength: f32) -> Self {
         let (framing, gains, passes) = Default::default();
-        let (additive, two_way, clamped) = Default::default();
-        Self { grid, timeline, framing, color, gains, additive, motion, strength, two_way, clamped, passes }
+        let (additive, lit, two_way, clamped) = Default::default();
+        Self { grid, timeline, framing, color, gains, additive, lit, motion, strength, two_way, clamped, passes }
     }
 
     /// How many keys have gone by after `seconds` at full speed.
@@ -133,6 +137,11 @@ impl Flipbook {
         self.passes.values().find(|pass| pass.role == role).map(|pass| &pass.sheet)
     }
 
+    /// Whether it takes the scene's light.
+    pub fn is_lit(&self) -> bool {
+        self.lit || self.pass(self.lighting_role()).is_some()
+    }
+
     /// The colour, the motion, and then the passes.
     pub fn sheets(&self) -> impl Iterator<Item = &Sheet> {
         [&self.color, &self.motion].into_iter().chain(self.passes.values().map(|pass| &pass.sheet))
@@ -141,18 +150,5 @@ impl Flipbook {
     /// What its sheets take on a GPU, with mips for all but the vectors, which are only read at full size.
     pub fn gpu_bytes(&self) -> usize {
         self.sheets().map(|sheet| sheet.gpu_bytes(!std::ptr::eq(sheet, &self.motion))).sum()
-    }
-
-    /// The source frame's size in pixels or, if that was not recorded, at the sharpest key's resolution.
-    pub fn source_extent(&self) -> Vec2 {
-        let cell = self.color.image.size().as_vec2() / self.grid.as_vec2();
-        let sharpest = self.framing.boxes.iter().map(|part| cell / part.extent).fold(Vec2::ZERO, Vec2::max);
-        self.framing.source.map_or(sharpest, Size::as_vec2)
-    }
-
-    /// The quad that covers the effect, relative to the middle of a source frame one unit high, with y down.
-    pub fn quad(&self) -> Region {
-        let (bounds, source) = (self.framing.bounds(), self.source_extent());
-        Region { origin: (bounds.origin - 0.5) * source / source.y, extent: bounds.extent * source / source.y }
     }
 }

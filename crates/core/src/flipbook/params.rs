@@ -77,6 +77,8 @@ crate::params! {
         pub alpha: Option<Alpha> = None;
         /// How it is blended in a game. By default additive if the source is opaque on black, and else as alpha is stored.
         pub blend: Option<Blending> = None;
+        /// Let the scene's lights tint it evenly, as suits smoke. One with normals or six-way maps is always lit.
+        pub lit: bool = false;
         /// The source's frames per second, from which the duration follows. By default an animation's own, or 30.
         pub fps: Option<f64> = None, 0.01..=10_000.0;
         /// The source loops: its first frame follows its last.

@@ -12,6 +12,9 @@ crate::choice! {
         Emission = "emission",
         /// Directions in the sprite's own frame, by which it is lit.
         Normal = "normal",
+        /// The light from the left, the bottom and the front, and emission. The colour sheet then holds that from the
+        /// right, the top and the back, and opacity. Both are premultiplied by that opacity.
+        SixWay = "six-way",
         /// Any other colour, such as albedo.
         Color = "color",
         /// Anything else. Like normals, it is never converted.
@@ -33,7 +36,7 @@ impl Role {
 
     /// Whether the pass holds light, to be filtered in linear light and stored as sRGB.
     pub fn is_color(self) -> bool {
-        matches!(self, Self::Emission | Self::Color)
+        matches!(self, Self::Emission | Self::SixWay | Self::Color)
     }
 }
 
@@ -48,12 +51,20 @@ pub struct Pass {
 
 /// The name of a pass, which is safe in a file name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PassName(String);
+pub struct PassName {
+    name: String,
+    role: Role,
+}
 
 impl PassName {
+    /// That of the second six-way map. No name that is typed suggests this role.
+    pub fn six_way() -> Self {
+        Self { name: "negative".into(), role: Role::SixWay }
+    }
+
     /// The role that it suggests.
     pub fn role(&self) -> Role {
-        Role::of_name(&self.0)
+        self.role
     }
 }
 
@@ -66,13 +77,13 @@ impl FromStr for PassName {
         } else if ["color", "motion"].contains(&name.to_lowercase().as_str()) {
             Err(format!("`{name}` already names a sheet; call the pass something else"))
         } else {
-            Ok(Self(name.into()))
+            Ok(Self { name: name.into(), role: Role::of_name(name) })
         }
     }
 }
 
 impl fmt::Display for PassName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.name)
     }
 }

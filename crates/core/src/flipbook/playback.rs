@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 
-use super::{Flipbook, Grid, Moment, Sheet};
+use super::{Flipbook, Grid, Moment, Role, Sheet};
 use crate::{Alpha, Image, MAX_SIDE, Picture, Region, Size, color};
 
 /// How the time between two keys is filled.
@@ -50,10 +50,14 @@ impl Flipbook {
         self.shader_for(&self.color, self.view().0, position, blend)
     }
 
-    /// Like [`Self::shader`], for any of its sheets, with UV that spans any `part` of the source frame.
+    /// Like [`Self::shader`], for any of its sheets, with UV that spans any `part` of the source frame. Six-way maps are
+    /// shown under a fixed light.
     pub fn shader_for(&self, sheet: &Sheet, part: Region, position: f64, blend: Blend) -> impl Fn(Vec2) -> Vec4 + Sync {
         let Moment { keys, t } = self.timeline.moment(position);
-        self.key_pair(sheet, keys).shader(part, t, blend)
+        let shader = |sheet| self.key_pair(sheet, keys).shader(part, t, blend);
+        let negative = self.pass(Role::SixWay).filter(|_| std::ptr::eq(sheet, &self.color)).map(shader);
+        let own = shader(sheet);
+        move |uv| negative.as_ref().map_or_else(|| own(uv), |negative| studio(own(uv), negative(uv)))
     }
 
     /// Decodes two consecutive `keys` of `sheet`, for any number of moments between them.
@@ -72,6 +76,17 @@ impl Flipbook {
             two_way: self.two_way,
         }
     }
+}
+
+/// The twin of the kernel's `flipbook_studio`.
+fn studio(positive: Vec4, negative: Vec4) -> Vec4 {
+    let mean = (positive + negative).xyz().element_sum() / 6.0;
+    (fire(negative.w) + 0.25 * mean + 0.4 * positive.y + 0.2 * (negative.x + negative.z)).extend(positive.w)
+}
+
+/// The twin of its `flipbook_fire`.
+pub(crate) fn fire(heat: f32) -> Vec3 {
+    Vec3::new(1.0, 0.08 + 0.42 * heat, 0.01 + 0.17 * heat * heat) * (5.0 * heat * heat / (heat + 0.1))
 }
 
 /// Two consecutive keys, ready to be played.

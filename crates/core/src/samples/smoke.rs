@@ -5,10 +5,11 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::Random;
+use super::volume::Volume;
 use crate::color::{srgb_encoder, unpremultiply};
 use crate::resample::{self, Filter};
 use crate::{Image, Picture, Size};
@@ -73,34 +74,6 @@ fn billows(random: &mut Random, count: usize) -> Vec<Vec3> {
         );
     }
     tracers
-}
-
-/// Values on a coarse lattice over the unit cube.
-struct Volume(Vec<Vec4>);
-
-impl Volume {
-    const SIDE: usize = 56;
-
-    fn from_fn(value: impl Fn(usize, Vec3) -> Vec4 + Sync) -> Self {
-        let place = |at: usize| {
-            Vec3::from_array([1, Self::SIDE, Self::SIDE * Self::SIDE].map(|step| (at / step % Self::SIDE) as f32))
-        };
-        Self((0..Self::SIDE.pow(3)).into_par_iter().map(|at| value(at, place(at) / (Self::SIDE - 1) as f32)).collect())
-    }
-
-    /// The lattice point before `point`, and how far past it that is.
-    fn locate(point: Vec3) -> (usize, Vec3) {
-        let place = point.clamp(Vec3::ZERO, Vec3::splat(0.999)) * (Self::SIDE - 1) as f32;
-        let corner = place.as_ivec3();
-        ((corner.x + (corner.y + corner.z * Self::SIDE as i32) * Self::SIDE as i32) as usize, place - corner.as_vec3())
-    }
-
-    fn sample(&self, point: Vec3) -> Vec3 {
-        let (at, t) = Self::locate(point);
-        let line = |at: usize| self.0[at].lerp(self.0[at + 1], t.x);
-        let face = |at: usize| line(at).lerp(line(at + Self::SIDE), t.y);
-        face(at).lerp(face(at + Self::SIDE * Self::SIDE), t.z).xyz()
-    }
 }
 
 /// Two fields of turbulence, which turn into each other over the puff's life.

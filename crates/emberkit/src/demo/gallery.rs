@@ -19,7 +19,8 @@ type Change = fn(&mut Description);
 
 const LIMBS: &str = include_str!("scenes/limbs.toml");
 
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
+    ("explosion.toml", include_str!("scenes/explosion.toml")),
     ("avenue.toml", include_str!("scenes/avenue.toml")),
     ("music.toml", include_str!("scenes/music.toml")),
     ("together.toml", include_str!("scenes/together.toml")),
@@ -35,7 +36,8 @@ pub fn draw(gpu: &Gpu, folder: &Path, progress: &dyn Progress) -> Result<(), Err
         output.write(format!("scenes/{name}"), text.as_bytes())?;
     }
     commit(output, progress)?;
-    let pictures: [(&str, String, Change); 6] = [
+    let pictures: [(&str, String, Change); 7] = [
+        ("explosion", format!("explosion.{ANIMATION}"), |_| ()),
         ("limbs", format!("limbs.{ANIMATION}"), |_| ()),
         ("avenue", "avenue.jpg".into(), |_| ()),
         ("avenue", "avenue_hard.jpg".into(), |description| description.shadows.base.shadows = Filter::Hard),

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use emberkit_bake::flipbook::{Sources, bake};
 use emberkit_core::color::quantize;
-use emberkit_core::flipbook::Params;
-use emberkit_core::samples::Smoke;
-use emberkit_core::{Image, Progress, Samples};
+use emberkit_core::flipbook::{Budget, Params, PassName};
+use emberkit_core::samples::Explosion;
+use emberkit_core::{Image, Progress, Samples, Vec4};
 use emberkit_export::pages::Gallery;
 use emberkit_files::paths::files_below;
 use emberkit_files::{Asset, Output, Problem, Terms, Unrecorded, image};
@@ -20,8 +20,9 @@ use crate::report::{Fact, Report};
 use crate::{BakeReport, Error};
 
 const SIDE: usize = 384;
-const FRAMES: usize = 33;
-const KEYS: usize = 9;
+const FRAMES: usize = 61;
+const KEYS: usize = 16;
+const BUDGET: Budget = Budget(2_000_000);
 const START: &str = "index.html";
 
 /// Writes a gallery of all five techniques, each beside the method that it replaces, from inputs of its own.
@@ -90,14 +91,28 @@ impl Report for DemoReport {
 
 /// Returns the name of its animation too.
 fn flipbook(folder: &Path, progress: &dyn Progress) -> Result<(BakeReport, String), Error> {
-    progress.begin("Making and baking smoke");
-    let (smoke, output) = (Smoke::new(SIDE, FRAMES), Output::new(folder, [])?);
-    let (sources, params) = (Sources::new(&smoke.color), Params { frames: Some(KEYS), ..Params::default() });
-    let baked = bake(&sources, &params, progress).map_err(|cause| Error::of_bake(folder, cause))?;
-    let mut report = BakeReport::new("smoke", &baked, &sources);
-    report.flipbook.write(&baked.flipbook, None, &output)?;
-    let animation = page::write(&output, "flipbook.html", &baked.flipbook, &report, progress)?;
-    write_sources(&output, &smoke)?;
+    progress.begin("Making and baking an explosion");
+    let (explosion, output) = (Explosion::new(SIDE, FRAMES), Output::new(folder, [])?);
+    let baked_as = |name, sources: &Sources, params: Params, output: &Output| {
+        let baked = bake(sources, &params, progress).map_err(|cause| Error::of_bake(folder, cause))?;
+        let mut report = BakeReport::new(name, &baked, sources);
+        report.flipbook.write(&baked.flipbook, None, output)?;
+        Ok::<_, Error>((baked.flipbook, report))
+    };
+    let (book, report) = baked_as(
+        "explosion",
+        &Sources::new(&explosion.color),
+        Params { frames: Some(KEYS), ..Params::default() },
+        &output,
+    )?;
+    let animation = page::write(&output, "flipbook.html", &book, &report, progress)?;
+    write_sources(&output, &explosion)?;
+    commit(output, progress)?;
+
+    progress.begin("Baking its six-way maps");
+    let ([positive, negative], output) = (&explosion.six_way, Output::new(&folder.join("lit"), [])?);
+    let sources = Sources { passes: vec![(PassName::six_way(), negative)], ..Sources::new(positive) };
+    baked_as("lit_explosion", &sources, Params { budget: Some(BUDGET), ..Params::default() }, &output)?;
     commit(output, progress).map(|_| (report, animation))
 }
 
@@ -115,14 +130,20 @@ fn rest(_: &Path, _: &dyn Progress) -> Result<Option<String>, Error> {
     Ok(Some("this build has no `gpu` feature; install emberkit with its default features".into()))
 }
 
-/// The smoke's frames and velocity pass, for trying `emberkit flipbook` on.
-fn write_sources(output: &Output, smoke: &Smoke) -> Result<(), Error> {
+/// The explosion's frames and passes, for trying `emberkit flipbook` on.
+fn write_sources(output: &Output, explosion: &Explosion) -> Result<(), Error> {
     /// The speed, in pixels a frame, that spans 8 bits.
-    const VELOCITY_RANGE: f32 = 24.0;
-    for (index, (color, velocity)) in smoke.color.iter().zip(&smoke.velocity).enumerate() {
-        let velocity = velocity.to_picture().map(|speed| quantize((speed / VELOCITY_RANGE + 0.5).with_w(1.0)));
-        image::write(output, format!("frames/smoke_{index:04}.png"), color)?;
-        image::write(output, format!("velocity/smoke_{index:04}.png"), &Image::data(Samples::Bytes(velocity)))?;
+    const VELOCITY_RANGE: f32 = 40.0;
+    let in_bytes = |image: &Image, map: fn(Vec4) -> Vec4| {
+        Image::data(Samples::Bytes(image.to_picture().map(|pixel| quantize(map(pixel)))))
+    };
+    for index in 0..FRAMES {
+        let write =
+            |folder: &str, image: &Image| image::write(output, format!("{folder}/explosion_{index:04}.png"), image);
+        write("frames", &explosion.color[index])?;
+        write("velocity", &in_bytes(&explosion.velocity[index], |speed| (speed / VELOCITY_RANGE + 0.5).with_w(1.0)))?;
+        write("positive", &in_bytes(&explosion.six_way[0][index], |light| light))?;
+        write("negative", &in_bytes(&explosion.six_way[1][index], |light| light))?;
     }
     Ok(())
 }

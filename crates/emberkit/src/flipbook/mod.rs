@@ -6,11 +6,11 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use emberkit_bake::flipbook::{Baked, Sources, bake};
-use emberkit_core::flipbook::{Params, PassName};
-use emberkit_core::{FrameSource, Image, Progress};
+use emberkit_core::flipbook::{Blending, Params, PassName};
+use emberkit_core::{Alpha, FrameSource, Image, Progress};
 use emberkit_files::flipbook::{MANIFEST, baked_in};
 use emberkit_files::image::{self, Layer};
-use emberkit_files::input::{Input, InputParams};
+use emberkit_files::input::{Input, InputParams, SixWay, SixWayMap, SixWayOrder};
 use emberkit_files::{Asset, Output, Unrecorded};
 
 pub use self::report::{BakeReport, SourceReport};
@@ -34,6 +34,10 @@ pub struct Bake {
     pub velocity: Option<PathBuf>,
     /// More passes to pack in the same layout.
     pub passes: Vec<(PassName, PathBuf)>,
+    /// The other six-way light maps, if the input is the first.
+    pub six_way: Vec<PathBuf>,
+    /// What their channels hold. By default as in Unity for two maps, and as in O3DE for three.
+    pub six_way_order: Option<SixWayOrder>,
     /// Whether to write `index.html` too, with the summary and the slow motion beside a cross-fade.
     pub report: bool,
     /// What the effect is called.
@@ -46,13 +50,18 @@ pub struct BakeInputs {
     pub color: Input,
     velocity: Option<Input>,
     passes: Vec<(PassName, Input)>,
+    six_way: Option<[SixWayMap; 2]>,
 }
 
 impl BakeInputs {
     /// As the baker takes them.
     pub fn sources(&self) -> Sources<'_> {
-        let passes = self.passes.iter().map(|(name, pass)| (name.clone(), pass as _)).collect();
-        Sources { color: &self.color, velocity: self.velocity.as_ref().map(|velocity| velocity as _), passes }
+        let passes = self.passes.iter().map(|(name, pass)| (name.clone(), pass as _));
+        Sources {
+            color: self.six_way.as_ref().map_or(&self.color, |maps| &maps[0]),
+            velocity: self.velocity.as_ref().map(|velocity| velocity as _),
+            passes: self.six_way.iter().map(|maps| (PassName::six_way(), &maps[1] as _)).chain(passes).collect(),
+        }
     }
 
     /// Every file that they come from.
@@ -62,6 +71,7 @@ impl BakeInputs {
             .chain(&self.velocity)
             .chain(self.passes.iter().map(|pass| &pass.1))
             .flat_map(|input| &input.files)
+            .chain(self.six_way.iter().flat_map(SixWay::files))
     }
 }
 
@@ -81,10 +91,16 @@ impl Bake {
 
     /// Finds the frames, and works out how they are stored.
     pub fn open(&self) -> Result<BakeInputs, Error> {
-        let color = Input::open(&self.input, &self.reading)?;
+        let (color, six_way) = if self.six_way.is_empty() {
+            (Input::open(&self.input, &self.reading)?, None)
+        } else {
+            let order = self.six_way_order.clone().unwrap_or_else(|| SixWayOrder::usual(1 + self.six_way.len()));
+            let SixWay { first, maps } = SixWay::open(&self.input, &self.six_way, order, &self.reading)?;
+            (first, Some(maps))
+        };
         let velocity = self.velocity.as_deref().map(|path| color.open_velocity(path)).transpose()?;
         let pass = |(name, path): &(PassName, PathBuf)| color.open_pass(name, path).map(|pass| (name.clone(), pass));
-        Ok(BakeInputs { passes: self.passes.iter().map(pass).collect::<Result<_, _>>()?, velocity, color })
+        Ok(BakeInputs { passes: self.passes.iter().map(pass).collect::<Result<_, _>>()?, velocity, color, six_way })
     }
 
     /// Bakes in memory.
@@ -138,6 +154,14 @@ impl Bake {
         let left = input.count().saturating_sub(params.overlap.unwrap_or(0)).max(2);
         params.frames =
             params.frames.map(|keys| if input.count() < input.count_with_repeats() { keys.min(left) } else { keys });
+        if !self.six_way.is_empty() {
+            let is_straight = params.alpha == Some(Alpha::Straight) || params.blend == Some(Blending::Alpha);
+            if params.keep_color || is_straight {
+                return Err(Error::usage(
+                    "six-way maps are repacked and premultiplied; drop `.keep_color`, `.alpha` and `.blend`",
+                ));
+            }
+        }
         if !params.keep_color {
             return Ok(params);
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use emberkit_bake::flipbook::{Accuracy, Baked, Sources, VelocityFinding};
-use emberkit_core::flipbook::{Blending, Sheet};
+use emberkit_core::flipbook::{Blending, Role, Sheet};
 use emberkit_core::{Alpha, Blocks, FrameSource, Size, Transfer};
 use emberkit_files::Written;
 use emberkit_files::flipbook::Manifest;
@@ -64,9 +64,14 @@ struct SheetReport {
 impl BakeReport {
     pub(crate) fn new(name: &str, baked: &Baked, sources: &Sources) -> Self {
         let (book, flipbook) = (&baked.flipbook, Manifest::new(&baked.flipbook, name, baked.format));
+        let is_six_way = book.pass(Role::SixWay).is_some();
         let notes = [
             (
-                baked.glows && flipbook.alpha == Alpha::Premultiplied,
+                is_six_way,
+                "the colour sheet holds the light from the right, the top and the back, and the pass `negative` the rest",
+            ),
+            (
+                baked.glows && flipbook.alpha == Alpha::Premultiplied && !is_six_way,
                 "the source glows where it is transparent, so the sheet is premultiplied; if that colour is only padding, add `.input_alpha = straight`",
             ),
             (
@@ -137,10 +142,8 @@ impl BakeReport {
     }
 
     fn memory(&self) -> String {
-        let (megabytes, color) = (self.texture_bytes as f64 / 1e6, self.sheets[0].size);
+        let (amount, color) = (report::memory(self.texture_bytes), self.sheets[0].size);
         let compressed = self.sheets[0].blocks.is_some_and(|blocks| blocks != Blocks::Rgba8);
-        let amount =
-            if megabytes < 1.0 { format!("{:.1} KB", 1000.0 * megabytes) } else { format!("{megabytes:.2} MB") };
         let text = format!("{amount} on the GPU with mips{}", if compressed { "" } else { ", uncompressed" });
         if color.longer() > LARGE_SIDE && !compressed {
             text + "; that is a large sheet, and `.budget` sets what it may take"

@@ -1,15 +1,22 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { test as once } from 'node:test';
 import { open, picture, serve } from './browser.js';
 import { BUDGETED, difference, makeBook, makePhoto, makeRig, positionAt, read, run, write } from './inputs.js';
+import { AMBIENT, SHOTS, SIZE, makeSixWay, wanted, without } from './stage.js';
 
-const imports = { three: '/node_modules/three/build/three.module.js', 'three/addons/': '/node_modules/three/examples/jsm/', 'emberkit-three': '/package/index.js' };
-write('three.html', `<!doctype html><link rel="icon" href="data:,"><body style="margin:0"><script type="importmap">${JSON.stringify({ imports })}</script>`);
+const VERSIONS = ['three', 'three-oldest'];
+for (const version of VERSIONS) {
+  const imports = { three: `/node_modules/${version}/build/three.module.js`, 'three/addons/': `/node_modules/${version}/examples/jsm/`, 'emberkit-three': '/package/index.js' };
+  write(`${version}.html`, `<!doctype html><link rel="icon" href="data:,"><body style="margin:0"><script type="importmap">${JSON.stringify({ imports })}</script>`);
+}
 const server = await serve();
+
+/** Runs in the newest three.js, and in the oldest that the package promises. */
+const test = (name, body) => VERSIONS.forEach((version) => once(`${name} (${version})`, (t) => body(Object.assign(t, { version }))));
 
 /** Runs `draw(kit, ...values)` in a new page, and returns what it drew. `kit` has three.js, the package, a renderer and a composer. */
 async function drawn(t, [width, height], draw, ...values) {
-  const page = await open(t, `${server}/three.html`, { viewport: { width, height } });
+  const page = await open(t, `${server}/${t.version}.html`, { viewport: { width, height } });
   await page.evaluate(async ([source, values]) => {
     const addons = ['loaders/GLTFLoader', 'postprocessing/EffectComposer', 'postprocessing/RenderPass', 'postprocessing/OutputPass'];
     const kit = Object.assign({}, ...(await Promise.all(['three', 'emberkit-three', ...addons.map((name) => `three/addons/${name}.js`)].map((name) => import(name)))));
@@ -53,6 +60,56 @@ test('a bake to a budget matches play', async (t) => {
   const error = difference(found, read('wanted.png'));
   t.diagnostic(`mean ${error.toFixed(2)}`);
   assert.ok(error < 0.3, `${error}`);
+});
+
+test('sprites are lit, softened and fogged as render does it', async (t) => {
+  makeSixWay();
+  run('export three lit -o package');
+  const show = (shot, opacity) => drawn(t, SIZE, async (kit, shot, ambient, opacity) => {
+    const camera = new kit.PerspectiveCamera(35, innerWidth / innerHeight, 0.1, 50), srgb = (color) => new kit.Color().setRGB(...color, kit.SRGBColorSpace);
+    camera.position.set(...shot.camera);
+    camera.lookAt(...shot.target);
+    kit.composer.passes[0].camera = camera;
+    kit.scene.background = new kit.Color('#101820');
+    // three.js squares the depth, so this agrees where the sprite is.
+    if (shot.fog) kit.scene.fog = new kit.FogExp2('#808890', Math.sqrt(shot.fog / camera.position.length()));
+    const lamp = new kit.PointLight(srgb(shot.color), 5 * Math.PI);
+    lamp.position.set(...shot.lamp);
+    const floor = new kit.Mesh(new kit.PlaneGeometry(6, 6).rotateX(-Math.PI / 2), new kit.MeshLambertMaterial({ color: '#505050' }));
+    const material = await kit.FlipbookMaterial.load('package/assets/ball.json'), sprites = new kit.FlipbookSprites(material), depth = new kit.SceneDepth();
+    if (!material.uniforms.colors.value.isCompressedTexture) throw new Error('the sheet was unpacked');
+    kit.scene.add(lamp, floor, sprites, new kit.DirectionalLight(0xffffff, shot.sun * Math.PI), new kit.AmbientLight(new kit.Color(...ambient), Math.PI));
+    material.depth = depth.texture;
+    material.uniforms.upright.value = +shot.upright;
+    sprites.emit({ position: new kit.Vector3(...shot.place), size: shot.height, rotation: shot.rotation, opacity });
+    sprites.update(shot.age * material.book.seconds, camera);
+    depth.render(kit.renderer, kit.scene, camera);
+  }, shot, AMBIENT, opacity);
+  for (const shot of SHOTS) {
+    const error = difference(without(await show(shot, 1), await show(shot, 0)), wanted(shot));
+    t.diagnostic(`${shot.name}: mean ${error.toFixed(2)}`);
+    assert.ok(error < 0.7, `${shot.name}: ${error}`);
+  }
+});
+
+test('a thousand sprites take one draw, and a one-shot ends, with or without BC7', async (t) => {
+  makeBook('budgeted', BUDGETED, 'small');
+  run('export three budgeted -o package');
+  const show = (hasBlocks) => drawn(t, [96, 96], async (kit, hasBlocks) => {
+    const { getExtension } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getExtension = function (name) { return hasBlocks || !name.includes('compression') ? getExtension.call(this, name) : null; };
+    const material = await kit.FlipbookMaterial.load('package/assets/small.json'), sprites = new kit.FlipbookSprites(material);
+    for (let at = 0; at < 1000; at++) sprites.emit({ position: new kit.Vector3((at % 10) / 10 - 0.5, (at % 7) / 7 - 0.5, at / 1000), size: 0.4, speed: at < 990 ? 3 : 1 });
+    kit.scene.add(sprites);
+    const found = [0.1, 0.4].flatMap((share) => {
+      sprites.update(share * material.book.seconds, kit.camera);
+      kit.renderer.render(kit.scene, kit.camera);
+      return [kit.renderer.info.render.calls, kit.renderer.info.render.triangles];
+    });
+    if (`${found}` !== '1,2000,1,20' || !!material.uniforms.colors.value.isCompressedTexture !== hasBlocks) throw new Error(`${found}`);
+  }, hasBlocks);
+  const [packed, plain] = [await show(true), await show(false)];
+  assert.ok(packed.data.filter((value) => value > 50).length > 10_000 && difference(packed, plain) < 1.5, `${difference(packed, plain)}`);
 });
 
 test('the quad puts a cropped flipbook where it lay in the source', async (t) => {

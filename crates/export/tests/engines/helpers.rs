@@ -39,5 +39,5 @@ pub fn on_disk(folder: &Folder) -> tempfile::TempDir {
 }
 
 pub fn text<'a>(folder: &'a Folder, path: &str) -> &'a str {
-    std::str::from_utf8(&folder.0[path].0).unwrap()
+    std::str::from_utf8(&folder.files[path].0).unwrap()
 }

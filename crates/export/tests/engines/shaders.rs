@@ -157,7 +157,7 @@ fn the_wgsl_files_are_valid() {
         fn position_world_to_clip(position: vec3f) -> vec4f { return vec4f(position, 1.0); }
     ";
     let folder = Wgsl.files(&only_shaders()).unwrap();
-    let names: Vec<&String> = folder.0.keys().filter(|name| name.ends_with(".wgsl")).collect();
+    let names: Vec<&String> = folder.files.keys().filter(|name| name.ends_with(".wgsl")).collect();
     assert_eq!(names.len(), 9);
     for name in names {
         let lines = text(&folder, name).lines().filter(|line| !name.starts_with("bevy") || !line.starts_with('#'));

@@ -40,6 +40,9 @@ pub struct Manifest {
     /// How the effect is blended. Without it, a sheet that is opaque on black is additive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blend: Option<Blending>,
+    /// See [`Flipbook::lit`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lit: bool,
     /// What that sheet's red, green and blue are multiplied by, unless it is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color_scale: Option<f32>,
@@ -118,6 +121,7 @@ impl Manifest {
             color: format!("{name}_color.{format}"),
             alpha: book.color.image.alpha,
             blend: Some(book.blending()),
+            lit: book.lit,
             color_scale: Some(book.color.scale).filter(|&scale| scale != 1.0),
             motion: format!("{name}_motion.{}", if format == Format::Exr { Format::Png } else { format }),
             strength: book.strength,

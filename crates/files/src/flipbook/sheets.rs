@@ -68,6 +68,7 @@ impl Manifest {
                 .blend
                 .map_or_else(|| color::is_black(color.image.backdrop()), |blend| blend == Blending::Additive),
             color,
+            lit: self.lit,
             gains: self.gains.clone(),
             motion: motion?,
             strength: self.strength,

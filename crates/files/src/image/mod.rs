@@ -117,12 +117,22 @@ fn encode_into(file: impl Write + Seek, extension: &str, image: &Image) -> Resul
     }
 }
 
+/// The bytes of the file that [`write_sheet`] would write under `name`.
+pub fn encode_sheet(name: &str, sheet: &Sheet) -> Result<Vec<u8>, FileError> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    about(name.as_ref(), || encode_sheet_into(&mut bytes, name, sheet)).map(|()| bytes.into_inner())
+}
+
 /// Adds `sheet` to `output`, as DDS or KTX2 if it has a texture.
 pub fn write_sheet(output: &Output, name: &str, sheet: &Sheet) -> Result<(), FileError> {
+    output.write_with(name, |file| encode_sheet_into(file, name, sheet))
+}
+
+fn encode_sheet_into(file: &mut (impl Write + Seek), name: &str, sheet: &Sheet) -> Result<(), Problem> {
     match (&sheet.texture, extension(name.as_ref()).as_str()) {
-        (Some(texture), "dds") => output.write_with(name, |file| dds::write(file, texture)),
-        (Some(texture), "ktx2") => output.write_with(name, |file| ktx2::write(file, texture)),
-        (None, "dds" | "ktx2") => Err(Problem::write("the sheet was baked without mips").at(&output.path(name))),
-        _ => write(output, name, &sheet.image),
+        (Some(texture), "dds") => dds::write(file, texture),
+        (Some(texture), "ktx2") => ktx2::write(file, texture),
+        (None, "dds" | "ktx2") => Err(Problem::write("the sheet was baked without mips")),
+        (_, extension) => encode_into(file, extension, &sheet.image),
     }
 }

@@ -51,7 +51,7 @@ impl Input {
         (path, Wanted { layer: layer.map_or(like, |name| Layer::Named(name.into())), is_data })
     }
 
-    fn open_companion(&self, input: &Path, words: &[&str], is_data: bool) -> Result<Self, FileError> {
+    pub(super) fn open_companion(&self, input: &Path, words: &[&str], is_data: bool) -> Result<Self, FileError> {
         let (path, wanted) = self.companion_path(input, words, is_data);
         let (params, found) =
             (InputParams { range: self.range, ..InputParams::default() }, locate(path, &wanted, None, self.grid())?);

@@ -9,6 +9,7 @@ mod pattern;
 mod repeats;
 mod sequence;
 mod sheet;
+mod six_way;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,7 @@ use self::locate::{Found, locate, locate_pictures, split_layer};
 pub use self::params::{CellOrder, FrameRange, InputParams};
 pub use self::pattern::{is_pattern, one_name};
 pub use self::sheet::Arrangement;
+pub use self::six_way::{SixWay, SixWayMap, SixWayOrder};
 use crate::error::{FileError, Problem, about, room_for};
 use crate::flipbook::baked_in;
 use crate::image::{self, Decoded, Layer, Wanted};

@@ -1,50 +1,37 @@
-//! Flipbook sprites that face the camera, drawn as instances into the host's render pass.
+//! Flipbook sprites, lit and softened by the host's scene, and drawn as instances into its render pass.
 //! `examples/sprites.rs` is a whole program.
 
-use emberkit_core::flipbook::{self, Constants, Flipbook, Role, Sheet};
-use emberkit_core::{Image, Mat4, Picture, Raster, Size, Vec3, Vec4};
+mod batch;
+mod sheets;
 
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use emberkit_core::flipbook::{self, Flipbook, Sheet};
+use emberkit_core::{Vec3, color};
+use wgpu::BufferUsages;
+
+pub use self::batch::{Batch, Sprite, Surroundings, View};
+use self::batch::{Buffers, Uniforms};
+pub use self::sheets::Sheets;
+use crate::lamps;
 use crate::resources::{self, Drawing, Shader};
-use crate::texels::Texels;
 
-/// One sprite.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Sprite {
-    /// Where the middle of the source frame lies.
-    pub position: Vec3,
-    /// The height of the source frame.
-    pub height: f32,
-    /// Multiplies the premultiplied result, so a fade scales all four. With an alpha of zero the sprite is additive.
-    pub tint: Vec4,
-    /// In keys: 2.25 is a quarter of the way from key 2 to key 3. See [`Flipbook::position`].
-    pub at: f32,
-    /// Anticlockwise, in radians.
-    pub rotation: f32,
-    /// How much of the motion is used: 1, or 0 for a plain cross-fade.
-    pub motion: f32,
-    /// Multiplies the emission pass.
-    pub emission: f32,
-}
-
-impl Sprite {
-    /// Upright and untinted.
-    pub const fn new(position: Vec3, height: f32, at: f32) -> Self {
-        Self { position, height, tint: Vec4::ONE, at, rotation: 0.0, motion: 1.0, emission: 1.0 }
-    }
-}
-
-/// What all sprites of a draw share.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct View {
-    /// From the world to the camera's space, where x is right and y is up.
-    pub view: Mat4,
-    /// From there to clip space.
-    pub projection: Mat4,
-    /// For a flipbook with a normal pass: the way to the light in the camera's space, and in w how much the light counts.
-    pub light: Vec4,
-}
+/// `distance_behind` with no depth, with one sample, and with several. At an outline the furthest sample counts, since the
+/// depth test hides the sprite from the others.
+const DEPTHS: [&str; 3] = [
+    "fn distance_behind(pixel: vec2u) -> f32 { return 1e30; }",
+    "@group(0) @binding(1) var depth: texture_2d<f32>;
+    fn distance_behind(pixel: vec2u) -> f32 { return distance_of(textureLoad(depth, pixel, 0).x); }",
+    "@group(0) @binding(1) var depth: texture_multisampled_2d<f32>;
+    fn distance_behind(pixel: vec2u) -> f32 {
+        var away = 0.0;
+        for (var at = 0u; at < textureNumSamples(depth); at++) {
+            away = max(away, distance_of(textureLoad(depth, pixel, at).x));
+        }
+        return away;
+    }",
+];
 
 /// The render pass that [`Sprites`] are drawn in.
 #[derive(Clone, Debug)]
@@ -57,104 +44,122 @@ pub struct Config {
     pub samples: u32,
 }
 
-/// A flipbook on the GPU.
-#[derive(Debug)]
-pub struct Sheets(wgpu::BindGroup);
-
-/// As in `pass.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Uniforms {
-    constants: Constants,
-    quad: [f32; 4],
-    offset: Vec3,
-    additive: f32,
-}
-
 /// The pass.
 #[derive(Debug)]
 pub struct Sprites {
     device: wgpu::Device,
-    layouts: [wgpu::BindGroupLayout; 2],
-    sampler: wgpu::Sampler,
-    pipeline: wgpu::RenderPipeline,
+    config: Config,
+    sheets_layout: wgpu::BindGroupLayout,
+    /// For each of [`DEPTHS`] that has been prepared.
+    variants: [OnceLock<Variant>; 3],
+}
+
+#[derive(Debug)]
+struct Variant {
+    layout: wgpu::BindGroupLayout,
+    /// For a plain flipbook, and for one with passes.
+    pipelines: [wgpu::RenderPipeline; 2],
 }
 
 impl Sprites {
-    /// Compiles the pass.
+    /// Its shaders are compiled when the first batch is prepared.
     pub fn new(device: &wgpu::Device, config: &Config) -> Self {
-        let sheet = resources::texture_2d(true, false);
-        let types: [&[_]; 2] = [
-            &[resources::UNIFORM],
-            &[resources::UNIFORM, resources::SAMPLER, sheet, sheet, sheet, sheet, resources::texture_2d(false, false)],
-        ];
-        let layouts = types.map(|types| resources::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, types));
-        let instances = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Sprite>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
-        };
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let shader =
-            Shader::new(device, "sprites", &(flipbook::kernel().wgsl + include_str!("pass.wgsl")), &layouts.each_ref());
-        let pipeline = shader.render(Drawing {
-            fragment: Some("shade"),
-            buffers: &[Some(instances)],
-            target: Some(wgpu::ColorTargetState { blend, ..config.target_format.into() }),
-            depth: config.depth.clone(),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-            multisample: wgpu::MultisampleState { count: config.samples, ..Default::default() },
-            ..Default::default()
-        });
         Self {
             device: device.clone(),
-            layouts,
-            sampler: device.create_sampler(&resources::smooth(wgpu::AddressMode::Repeat)),
-            pipeline,
+            config: config.clone(),
+            sheets_layout: Sheets::layout(device),
+            variants: Default::default(),
         }
     }
 
-    /// Uploads `book`. Its emission pass is added to the colour, and its normal pass lights it. With `only`, that one of its
-    /// passes is shown alone.
+    fn variant(&self, depth: Option<&wgpu::TextureView>) -> &Variant {
+        let kind = depth.map_or(0, |view| if view.texture().sample_count() == 1 { 1 } else { 2 });
+        self.variants[kind].get_or_init(|| {
+            let types = [resources::UNIFORM, resources::texture_2d(false, kind == 2)];
+            let layout = resources::layout(&self.device, wgpu::ShaderStages::VERTEX_FRAGMENT, &types[..=kind.min(1)]);
+            let kernels =
+                [&color::kernel().wgsl, &flipbook::kernel().wgsl, lamps::WGSL, include_str!("pass.wgsl"), DEPTHS[kind]]
+                    .concat();
+            let pipelines = [false, true].map(|has_passes| {
+                let wgsl = format!("{kernels}\nconst HAS_PASSES = {has_passes};");
+                self.pipeline(&Shader::new(&self.device, "sprites", &wgsl, &[&layout, &self.sheets_layout]))
+            });
+            Variant { layout, pipelines }
+        })
+    }
+
+    fn pipeline(&self, shader: &Shader) -> wgpu::RenderPipeline {
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Sprite>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4],
+        };
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        shader.render(Drawing {
+            fragment: Some("shade"),
+            buffers: &[Some(instances)],
+            target: Some(wgpu::ColorTargetState { blend, ..self.config.target_format.into() }),
+            depth: self.config.depth.clone(),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            multisample: wgpu::MultisampleState { count: self.config.samples, ..Default::default() },
+            ..Default::default()
+        })
+    }
+
+    /// Uploads `book`. With `only`, that one of its passes is shown alone.
     pub fn upload(&self, queue: &wgpu::Queue, book: &Flipbook, only: Option<&Sheet>) -> Sheets {
         let alone = only.map(|sheet| Flipbook {
             color: sheet.clone(),
             gains: None,
             additive: false,
+            lit: false,
             passes: Default::default(),
             ..book.clone()
         });
-        let book = alone.as_ref().unwrap_or(book);
-        let nothing = Sheet::from(Image::from(Picture::filled(Size::new(1, 1), Vec4::ZERO)));
-        let [emission, normals] = [Role::Emission, Role::Normal].map(|role| book.pass(role).unwrap_or(&nothing));
-        let (offset, additive) = (Vec3::splat(book.color.offset), book.additive.into());
-        let uniforms = Uniforms { constants: book.constants(), quad: book.quad().into(), offset, additive };
-        // Smaller mips would blur neighbouring cells together.
-        let levels = (book.cell_size().shorter() / 8).max(1).ilog2() as usize + 1;
-        let [color, emission, normals] = [&book.color, emission, normals].map(|sheet| Texels::of_sheet(sheet, levels));
-        // As half floats, since some samplers round interpolated bytes to bytes, which makes vectors coarse.
-        let (motion, table) = (Texels::stored(&book.motion.image.to_picture().into()), book.table());
-        let table = Texels::exact_vectors(&Raster::new(Size::new(table.len().min(2), table.len().div_ceil(2)), table));
-        let views = [color, emission, normals, motion, table].map(|texels| texels.upload(&self.device, queue));
-        let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[uniforms]);
-        let first = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
-        Sheets(resources::bind(
-            &self.device,
-            &self.layouts[1],
-            first.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView)),
-        ))
+        Sheets::new(&self.device, queue, &self.sheets_layout, alone.as_ref().unwrap_or(book))
     }
 
-    /// Draws `sprites` in order, so give them from back to front. It sets bind groups 0 and 1, and vertex buffer 0.
+    /// Puts `sprites` into `batch`, which allocates only if they outgrow it or the depth texture changes.
+    pub fn prepare(&self, queue: &wgpu::Queue, batch: &mut Batch, around: &Surroundings, sprites: &[Sprite]) {
+        let bytes: &[u8] = bytemuck::cast_slice(sprites);
+        batch.0.take_if(|made| made.instances.size() < bytes.len() as u64 || made.depth.as_ref() != around.depth);
+        let made = batch.0.get_or_insert_with(|| {
+            let buffer = |size: usize, usage| {
+                let (size, usage) = (size as u64, usage | BufferUsages::COPY_DST);
+                self.device.create_buffer(&wgpu::BufferDescriptor {
+                    label: Some("sprites"),
+                    size,
+                    usage,
+                    mapped_at_creation: false,
+                })
+            };
+            let uniforms = buffer(size_of::<Uniforms>(), BufferUsages::UNIFORM);
+            let bindings =
+                [uniforms.as_entire_binding()].into_iter().chain(around.depth.map(wgpu::BindingResource::TextureView));
+            let group = resources::bind(&self.device, &self.variant(around.depth).layout, bindings);
+            let instances = buffer(sprites.len().next_power_of_two() * size_of::<Sprite>(), BufferUsages::VERTEX);
+            Buffers { uniforms, instances, depth: around.depth.cloned(), group }
+        });
+        queue.write_buffer(&made.uniforms, 0, bytemuck::bytes_of(&Uniforms::from(around)));
+        queue.write_buffer(&made.instances, 0, bytes);
+    }
+
+    /// Draws a `range` of the batch in order, so give them from back to front. It allocates nothing, and sets bind groups 0
+    /// and 1, and vertex buffer 0.
+    pub fn draw_batch(&self, pass: &mut wgpu::RenderPass, sheets: &Sheets, batch: &Batch, range: Range<usize>) {
+        let Some(made) = batch.0.as_ref().filter(|_| !range.is_empty()) else { return };
+        pass.set_pipeline(&self.variant(made.depth.as_ref()).pipelines[usize::from(sheets.has_passes)]);
+        pass.set_bind_group(0, &made.group, &[]);
+        pass.set_bind_group(1, &sheets.group, &[]);
+        pass.set_vertex_buffer(0, made.instances.slice((range.start * size_of::<Sprite>()) as u64..));
+        pass.draw(0..4, 0..range.len() as u32);
+    }
+
+    /// Prepares and draws in one call, for a single picture. It makes a batch each time.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, sheets: &Sheets, view: &View, sprites: &[Sprite]) {
-        if sprites.is_empty() {
-            return;
-        }
-        let view = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[*view]);
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &resources::bind(&self.device, &self.layouts[0], [view.as_entire_binding()]), &[]);
-        pass.set_bind_group(1, &sheets.0, &[]);
-        pass.set_vertex_buffer(0, resources::buffer(&self.device, wgpu::BufferUsages::VERTEX, sprites).slice(..));
-        pass.draw(0..4, 0..sprites.len() as u32);
+        let (mut batch, ambient) = (Batch::default(), Vec3::splat(1.0 - view.light.w));
+        let around = Surroundings { ambient, lamps: &[view.sun()], ..Surroundings::new(view.view, view.projection) };
+        self.prepare(&sheets.queue, &mut batch, &around, sprites);
+        self.draw_batch(pass, sheets, &batch, 0..sprites.len());
     }
 }

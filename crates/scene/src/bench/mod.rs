@@ -2,11 +2,13 @@
 
 mod effects;
 mod shadows;
+mod sprites;
 
 use emberkit_core::Progress;
 
 pub use self::effects::{EffectTimes, effects};
 pub use self::shadows::{ShadowTimes, shadows};
+pub use self::sprites::{SPRITES, sprites};
 use crate::{Gpu, GpuError};
 
 type Record<'a> = Box<dyn FnMut(&mut wgpu::CommandEncoder) + 'a>;

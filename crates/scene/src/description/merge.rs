@@ -8,7 +8,8 @@ impl Description {
     /// Takes each value that differs between `before` and `after`, and keeps its own of the rest. A list that was edited
     /// is taken whole if entries have come or gone.
     pub fn take_edits(&mut self, before: &Self, after: &Self) {
-        let Self { stage, timing, shadows, guides, camera, sun, models, spots, sprites, emitters, effects } = self;
+        let Self { stage, timing, shadows, guides, camera, sun, models, spots, lamps, sprites, emitters, effects } =
+            self;
         section(stage, &before.stage, &after.stage);
         section(timing, &before.timing, &after.timing);
         section(shadows, &before.shadows, &after.shadows);
@@ -17,6 +18,7 @@ impl Description {
         table(sun, &before.sun, &after.sun);
         list(models, &before.models, &after.models);
         list(spots, &before.spots, &after.spots);
+        list(lamps, &before.lamps, &after.lamps);
         list(sprites, &before.sprites, &after.sprites);
         list(emitters, &before.emitters, &after.emitters);
         list(effects, &before.effects, &after.effects);

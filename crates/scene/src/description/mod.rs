@@ -13,7 +13,8 @@ use emberkit_core::shadows;
 use emberkit_files::guides::GuideParams;
 
 pub use self::params::{
-    CameraParams, EmitterParams, Floor, ModelParams, Show, SpotParams, SpriteParams, StageParams, SunParams,
+    CameraParams, EmitterParams, Floor, LampParams, ModelParams, Pivot, Show, SpotParams, SpriteParams, StageParams,
+    SunParams,
 };
 pub use self::schema::schema;
 pub use self::section::Section;
@@ -41,6 +42,8 @@ pub struct Description {
     pub models: Vec<Animated<ModelParams>>,
     /// Each `[[spot]]`.
     pub spots: Vec<Animated<SpotParams>>,
+    /// Each `[[lamp]]`.
+    pub lamps: Vec<Animated<LampParams>>,
     /// Each `[[sprite]]`.
     pub sprites: Vec<Animated<SpriteParams>>,
     /// Each `[[emitter]]`.
@@ -52,7 +55,7 @@ pub struct Description {
 /// The tables that a scene has at most one of.
 const TABLES: [&str; 2] = ["camera", "sun"];
 /// Those that it has a list of, besides `effect`.
-const LISTS: [&str; 4] = ["model", "spot", "sprite", "emitter"];
+const LISTS: [&str; 5] = ["model", "spot", "lamp", "sprite", "emitter"];
 
 impl Description {
     /// One model alone.
@@ -106,6 +109,7 @@ impl Description {
             named("sun", &mut self.sun),
             named("model", &mut self.models),
             named("spot", &mut self.spots),
+            named("lamp", &mut self.lamps),
             named("sprite", &mut self.sprites),
             named("emitter", &mut self.emitters),
             named("effect", &mut self.effects),
@@ -123,6 +127,7 @@ impl Description {
             "sun" => self.sun.get_or_insert_default(),
             "model" => add(&mut self.models),
             "spot" => add(&mut self.spots),
+            "lamp" => add(&mut self.lamps),
             "sprite" => add(&mut self.sprites),
             "emitter" => add(&mut self.emitters),
             _ => return None,

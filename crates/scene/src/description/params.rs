@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use emberkit_core::flipbook::{NEAR_FADE, SOFTNESS};
 use emberkit_core::params::Rgb;
 use emberkit_core::samples::Shape;
 use emberkit_core::skinning::Method;
@@ -31,6 +32,16 @@ choice! {
     }
 }
 
+choice! {
+    /// The point of a sprite that stands at its position.
+    pub enum Pivot {
+        /// The middle of the source frame.
+        Middle = "middle",
+        /// The lowest that the effect ever reaches.
+        Base = "base",
+    }
+}
+
 params! {
     /// The picture and its surroundings.
     pub struct StageParams {
@@ -52,6 +63,10 @@ params! {
         pub floor_color: Rgb = Rgb::new(0.82, 0.8, 0.77), 0.0..=1.0;
         /// How much light comes from the sky.
         pub ambient: f32 = 1.0, 0.0..=100.0;
+        /// The fog's density: at 0.1, it hides about two thirds of what is ten metres away. It hides the sky too.
+        pub fog: f32 = 0.0, 0.0..=1000.0;
+        /// The fog's colour, in sRGB.
+        pub fog_color: Rgb = Rgb::new(0.6, 0.65, 0.7), 0.0..=1.0;
     }
 }
 
@@ -108,6 +123,20 @@ params! {
 }
 
 params! {
+    /// A point light. It casts shadows towards the models.
+    pub struct LampParams {
+        /// Where it is.
+        pub position: Vec3 = Vec3::new(2.0, 2.0, 2.0), -1e9..=1e9;
+        /// Its colour, in sRGB.
+        pub color: Rgb = Rgb::WHITE, 0.0..=1.0;
+        /// At 1, it alone makes a white surface one metre away white.
+        pub intensity: f32 = 10.0, 0.0..=1e9;
+        /// Where its light ends. By default it does not.
+        pub range: Option<f32> = None, 1e-6..=1e9;
+    }
+}
+
+params! {
     /// A model, from a file or a built-in shape.
     pub struct ModelParams {
         /// A .glb or .gltf file.
@@ -144,10 +173,14 @@ params! {
     pub struct SpriteParams {
         /// A flipbook.json, or the folder that holds it.
         pub flipbook: Option<PathBuf> = None;
-        /// Show this extra pass alone. Otherwise an emission pass is added, and a normal pass is lit by the sun.
+        /// Show this extra pass alone. Otherwise an emission pass is added, and six-way maps or normals are lit.
         pub pass: Option<String> = None;
-        /// Where its middle is.
+        /// Where its pivot is.
         pub position: Vec3 = Vec3::ZERO, -1e9..=1e9;
+        /// Its pivot: the middle of the source frame, or the base of the effect.
+        pub pivot: Pivot = Pivot::Middle;
+        /// Turn it only about the vertical.
+        pub upright: bool = false;
         /// Its height.
         pub height: f32 = 1.0, 0.0..=1e9;
         /// Its turn on the screen, anticlockwise.
@@ -162,6 +195,12 @@ params! {
         pub color: Rgb = Rgb::WHITE, 0.0..=1.0;
         /// Multiplies its light.
         pub brightness: f32 = 1.0, 0.0..=1000.0;
+        /// Multiplies its emission.
+        pub emission: f32 = 1.0, 0.0..=1000.0;
+        /// How far in front of a surface it starts to fade, in heights of its quad. At 0 it meets it in a line.
+        pub softness: f32 = SOFTNESS, 0.0..=10.0;
+        /// How near the camera it starts to fade, in heights of its quad. It is gone at half that.
+        pub near_fade: f32 = NEAR_FADE, 0.0..=10.0;
         /// Fades it out.
         pub opacity: f32 = 1.0, 0.0..=1.0;
         /// Add its light, and hide nothing.

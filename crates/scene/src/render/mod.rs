@@ -4,10 +4,11 @@ mod materials;
 mod meshes;
 mod pipelines;
 mod plume;
+mod sprites;
 
-use emberkit_core::model::{Coverage, LampKind};
+use emberkit_core::model::Coverage;
 use emberkit_core::{DepthScale, Mat4, Size, Vec2, Vec4};
-use emberkit_gpu::flipbook::{self, Sheets, Sprite, Sprites};
+use emberkit_gpu::lamps::{self, MAX_LAMPS};
 use emberkit_gpu::resources;
 use emberkit_gpu::shadows::{self, Shadows};
 use emberkit_gpu::skinning::MeshError;
@@ -15,14 +16,13 @@ use wgpu::{BindingResource, TextureView};
 
 use self::meshes::{Draws, Meshes};
 use self::pipelines::{Pipelines, Task};
+use self::sprites::Layer;
 use crate::description::Show;
-use crate::world::{PlacedLamp, Shot, World};
+use crate::world::{Shot, World};
 use crate::{Depth, Gpu};
 
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// As in `scene.wgsl`. Further lights are left out.
-const MAX_LAMPS: usize = 32;
 
 /// As in `scene.wgsl`.
 #[repr(C)]
@@ -39,6 +39,7 @@ struct Frame {
     /// How many lights there are, and how many of them cast shadows.
     counts: [u32; 2],
     padding: [u32; 3],
+    fog: Vec4,
     lamps: [[Vec4; 3]; MAX_LAMPS],
 }
 
@@ -70,8 +71,8 @@ pub struct Renderer {
     sampler: wgpu::Sampler,
     meshes: Meshes,
     lighting: Option<(Shadows, Pipelines)>,
-    sprites: Option<(Sprites, Vec<Sheets>)>,
-    plumes: Option<(Sprites, Vec<Sheets>)>,
+    sprites: Option<Layer>,
+    plumes: Option<Layer>,
     /// By format, samples and purpose.
     targets: std::collections::HashMap<(wgpu::TextureFormat, u32, &'static str), TextureView>,
     blank: TextureView,
@@ -86,19 +87,6 @@ impl Renderer {
         let frame = [resources::UNIFORM, resources::SAMPLER, resources::texture_2d(true, false)];
         let layouts =
             [resources::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &frame), materials::layout(device)];
-        let sprites = |samples, books: &[(emberkit_core::flipbook::Flipbook, Option<String>)]| {
-            let depth = Some(resources::depth_test(DEPTH, wgpu::CompareFunction::GreaterEqual, false));
-            let sprites = Sprites::new(device, &flipbook::Config { target_format: COLOR, depth, samples });
-            let sheets = books.iter().map(|(book, pass)| {
-                sprites.upload(
-                    &gpu.queue,
-                    book,
-                    pass.as_ref().and_then(|pass| book.passes.get(pass)).map(|pass| &pass.sheet),
-                )
-            });
-            let sheets = sheets.collect();
-            (sprites, sheets)
-        };
         Self {
             device: device.clone(),
             size,
@@ -108,8 +96,8 @@ impl Renderer {
             meshes: Meshes::new(gpu, &layouts[1], world),
             layouts,
             lighting: None,
-            sprites: (!world.books.is_empty()).then(|| sprites(samples, &world.books)),
-            plumes: (!world.description.emitters.is_empty()).then(|| sprites(1, &[(plume::plume(), None)])),
+            sprites: (!world.books.is_empty()).then(|| Layer::new(gpu, samples, &world.books)),
+            plumes: (!world.description.emitters.is_empty()).then(|| Layer::new(gpu, 1, &[(plume::plume(), None)])),
             targets: Default::default(),
             blank: resources::texture(device, &resources::plain(Size::new(1, 1), COLOR, wgpu::TextureUsages::empty())),
         }
@@ -180,13 +168,14 @@ impl Renderer {
         let bind = |pass: &mut wgpu::RenderPass| {
             [(0, &frame), (2, &shadows)].into_iter().for_each(|(at, group)| pass.set_bind_group(at, group, &[]))
         };
-        let view = sprite_view(shot);
 
-        let resolved = wgpu::RenderPassColorAttachment {
-            resolve_target: (self.samples > 1).then_some(&color),
+        let sprites = self.sprites.as_mut().filter(|_| shot.stage.show != Show::Shadow);
+        let resolve_target = (self.samples > 1).then_some(&color);
+        let target = wgpu::RenderPassColorAttachment {
+            resolve_target: resolve_target.filter(|_| sprites.is_none()),
             ..resources::cleared(&samples)
         };
-        let mut pass = resources::begin(encoder, "scene", Some(resolved), Some(resources::cleared_depth(&depth, 0.0)));
+        let mut pass = resources::begin(encoder, "scene", Some(target), Some(resources::cleared_depth(&depth, 0.0)));
         bind(&mut pass);
         pass.set_pipeline(pipelines.get(Task::Sky));
         pass.set_bind_group(1, self.meshes.any_material(), &[]);
@@ -194,17 +183,12 @@ impl Renderer {
         draws.record(&mut pass, |draw| {
             Some(pipelines.get(if draw.coverage == Coverage::Blend { Task::Blended } else { Task::Solid }))
         });
-        if let Some((sprites, sheets)) = self.sprites.as_ref().filter(|_| shot.stage.show != Show::Shadow) {
-            for run in shot.sprites.chunk_by(|a, b| a.0 == b.0) {
-                sprites.draw(
-                    &mut pass,
-                    &sheets[run[0].0],
-                    &view,
-                    &run.iter().map(|(_, sprite)| *sprite).collect::<Vec<Sprite>>(),
-                );
-            }
-        }
         drop(pass);
+        if let Some(sprites) = sprites {
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+            let target = wgpu::RenderPassColorAttachment { resolve_target, ops, ..resources::cleared(&samples) };
+            sprites.encode(encoder, (target, &depth), &sprites::surroundings(shot, &depth), &shot.sprites);
+        }
 
         if let Some([depth, normals]) = &geometry {
             let mut pass = resources::begin(
@@ -216,14 +200,8 @@ impl Renderer {
             bind(&mut pass);
             draws.record(&mut pass, |draw| (draw.coverage != Coverage::Blend).then(|| pipelines.get(Task::Normals)));
         }
-        if let (Some((sprites, sheets)), Some([depth, _]), Some(maps)) = (&self.plumes, &geometry, &maps) {
-            let kept = wgpu::RenderPassDepthStencilAttachment { view: depth, depth_ops: None, stencil_ops: None };
-            sprites.draw(
-                &mut resources::begin(encoder, "haze maps", Some(resources::cleared(maps)), Some(kept)),
-                &sheets[0],
-                &view,
-                &shot.emitters,
-            );
+        if let (Some(plumes), Some([depth, _]), Some(maps)) = (&mut self.plumes, &geometry, &maps) {
+            plumes.encode(encoder, (resources::cleared(maps), depth), &sprites::bare(shot), &shot.emitters);
         }
         let scale = DepthScale::of_projection(shot.view.projection);
         Ok(Rendered { color, geometry: geometry.map(|[depth, normals]| ((depth, scale), normals)), maps })
@@ -238,8 +216,6 @@ impl Renderer {
             _ => Behind::Sky,
         };
         let covering = backdrop.map_or(Vec2::ONE, |view| self.size.as_vec2() / resources::size_of_view(view).as_vec2());
-        let mut lamps = [[Vec4::ZERO; 3]; MAX_LAMPS];
-        lamps.iter_mut().zip(&shot.lamps).for_each(|(slot, lamp)| *slot = packed(lamp));
         let casting = shot.plan.lights.len().min(emberkit_core::shadows::MAX_MAPS);
         let frame = Frame {
             clip_of_world: projection * shot.view.camera.inverse(),
@@ -254,7 +230,8 @@ impl Renderer {
             ambient: stage.ambient,
             counts: [shot.lamps.len().min(MAX_LAMPS) as u32, casting as u32],
             padding: [0; 3],
-            lamps,
+            fog: shot.fog(),
+            lamps: lamps::packed(&shot.lamps, Mat4::IDENTITY),
         };
         let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
         let bindings = [
@@ -275,19 +252,4 @@ fn constants(world: &World, depth: Depth) -> String {
     let slots = textures.fold(0, |slots, (slot, texture)| slots | u32::from(texture.is_some()) << slot);
     let (show, gets_curve) = (world.description.stage.base.show as u32, depth == Depth::Bytes);
     format!("const SHOW = {show}u;\nconst GETS_CURVE = {gets_curve};\nconst USED_SLOTS = {slots}u;\n")
-}
-
-/// As the shader's `Lamp`.
-fn packed(&PlacedLamp { lamp, position, direction }: &PlacedLamp) -> [Vec4; 3] {
-    let [inner, outer] = if let LampKind::Spot(cone) = lamp.kind { cone.map(f32::cos) } else { [-1.0, -2.0] };
-    let scale = (inner - outer).max(1e-3).recip();
-    let inverse_range = if lamp.kind == LampKind::Sun { -1.0 } else { lamp.range.map_or(0.0, f32::recip) };
-    [position.extend(inverse_range), direction.extend(scale), lamp.light.extend(-outer * scale)]
-}
-
-fn sprite_view(shot: &Shot) -> flipbook::View {
-    let view = shot.view.camera.inverse();
-    let sun = shot.lamps.first().filter(|first| first.lamp.kind == LampKind::Sun);
-    let light = sun.map_or(Vec4::ZERO, |sun| view.transform_vector3(-sun.direction).extend(0.6));
-    flipbook::View { view, projection: shot.view.projection, light }
 }

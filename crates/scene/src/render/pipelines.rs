@@ -42,6 +42,7 @@ impl Pipelines {
         let wgsl = shadows.wgsl()
             + constants
             + &emberkit_core::color::kernel().wgsl
+            + emberkit_gpu::lamps::WGSL
             + include_str!("shading.wgsl")
             + include_str!("scene.wgsl");
         let [lit, casting] = [&shadows.layout, &shadows.caster_layout]

@@ -1,16 +1,6 @@
 
 // The renderer defines SHOW, GETS_CURVE, and USED_SLOTS, which has a bit for each kind of texture that any material has.
 
-struct Lamp {
-    position: vec3f,
-    // Negative for a sun.
-    inverse_range: f32,
-    direction: vec3f,
-    cone_scale: f32,
-    light: vec3f,
-    cone_offset: f32,
-}
-
 struct Frame {
     clip_of_world: mat4x4f,
     camera: mat4x4f,
@@ -23,6 +13,7 @@ struct Frame {
     ambient: f32,
     lamp_count: u32,
     casting_count: u32,
+    fog: vec4f,
     lamps: array<Lamp, 32>,
 }
 
@@ -195,18 +186,6 @@ fn normal_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @loca
     return vec4f(normal_of(in, side_of(in, is_front, alpha), flat), 1.0);
 }
 
-// The way to the lamp, and in w the share of its light that gets this far.
-fn reach_of(lamp: Lamp, position: vec3f) -> vec4f {
-    if lamp.inverse_range < 0.0 {
-        return vec4f(-lamp.direction, 1.0);
-    }
-    let away = max(distance(lamp.position, position), 1e-12);
-    let to_light = (lamp.position - position) / away;
-    let cone = saturate(dot(lamp.direction, -to_light) * lamp.cone_scale + lamp.cone_offset);
-    let near_end = away * away * lamp.inverse_range * lamp.inverse_range;
-    return vec4f(to_light, cone * cone * saturate(1.0 - near_end * near_end) / (away * away));
-}
-
 fn cascade_tint(position: vec3f) -> vec3f {
     let away = dot(shadow_plan.forward, vec4f(position, 1.0));
     let tints = array(vec3f(1.0, 0.35, 0.35), vec3f(0.35, 1.0, 0.35), vec3f(0.35, 0.5, 1.0), vec3f(1.0, 1.0, 0.3));
@@ -236,7 +215,7 @@ fn mesh_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @locati
     var blocked = vec3f(0.0);
     var first_visibility = 1.0;
     for (var at = 0u; at < frame.lamp_count; at++) {
-        let reach = reach_of(frame.lamps[at], in.position);
+        let reach = lamp_reach(frame.lamps[at], in.position);
         let facing = dot(select(normal, flat, SHOW == SHOW_SHADOW), reach.xyz);
         var visibility = f32(facing > 0.0 && reach.w > 0.0);
         if visibility > 0.0 && at < frame.casting_count {
@@ -263,7 +242,8 @@ fn mesh_fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @locati
     if SHOW == SHOW_CASCADES {
         light *= cascade_tint(in.position);
     }
-    return vec4f(min(light, vec3f(6e4)), 1.0) * alpha;
+    let fog = fog_at(frame.fog, distance(in.position, frame.camera[3].xyz));
+    return vec4f(mix(min(light, vec3f(6e4)), fog.rgb, fog.a), 1.0) * alpha;
 }
 
 struct SkyFragment {
@@ -285,6 +265,9 @@ fn sky_fragment(in: SkyFragment) -> @location(0) vec4f {
     if frame.behind >= BEHIND_BACKDROP {
         // With nothing behind, the texture is a clear one.
         return textureSampleLevel(backdrop, backdrop_sampler, 0.5 + vec2f(0.5, -0.5) * in.place * frame.backdrop_scale, 0.0);
+    }
+    if frame.fog.a > 0.0 && frame.behind != BEHIND_PLAIN {
+        return vec4f(frame.fog.rgb, 1.0);
     }
     let direction = normalize((frame.camera * vec4f(in.place / frame.zoom * frame.perspective, -1.0, 0.0)).xyz);
     let sky = surroundings(vec3f(0.0, max(direction.y, 0.0) + 0.02, 0.0), 0.0) * frame.ambient;

@@ -4,6 +4,7 @@ use emberkit_core::Vec3;
 use emberkit_core::skinning::Method;
 
 use super::World;
+use crate::description::Pivot;
 
 /// A box and a sphere with the same middle.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,9 +44,11 @@ impl Bounds {
                 );
             }
             let sprites = description.sprites.iter().map(|sprite| sprite.at(seconds));
-            spans.extend(
-                sprites.map(|sprite| [sprite.position - sprite.height / 2.0, sprite.position + sprite.height / 2.0]),
-            );
+            spans.extend(sprites.map(|sprite| {
+                let middle =
+                    sprite.position + Vec3::Y * if sprite.pivot == Pivot::Base { sprite.height / 2.0 } else { 0.0 };
+                [middle - sprite.height / 2.0, middle + sprite.height / 2.0]
+            }));
         }
         let is_flat = |span: &Span| span[1].y - span[0].y < 0.02 * width(*span);
         let standing = span(spans.iter().filter(|span| !is_flat(span)).flatten().copied());

@@ -5,20 +5,11 @@ use std::f32::consts::PI;
 use emberkit_core::model::{Lamp, LampKind};
 use emberkit_core::{Vec3, shadows};
 
+use emberkit_gpu::lamps::PlacedLamp;
+
 use super::World;
 use super::camera::towards;
 use crate::description::SunParams;
-
-/// A light, where it is.
-#[derive(Clone, Copy, Debug)]
-pub struct PlacedLamp {
-    /// What it is.
-    pub lamp: Lamp,
-    /// Where it is.
-    pub position: Vec3,
-    /// The way that it shines.
-    pub direction: Vec3,
-}
 
 impl World {
     /// The lights, in a space whose zero is the world's `origin`: suns, then spots, then points.
@@ -39,6 +30,11 @@ impl World {
             let light = PI * spot.intensity * way.length_squared() * spot.color.linear();
             let lamp = Lamp { kind: LampKind::Spot([0.7 * half, half]), light, range: spot.range };
             PlacedLamp { lamp, position: spot.position - origin, direction: way.normalize_or(Vec3::NEG_Y) }
+        }));
+        lamps.extend(self.description.lamps.iter().map(|point| point.at(seconds)).map(|point| {
+            let lamp =
+                Lamp { kind: LampKind::Point, light: PI * point.intensity * point.color.linear(), range: point.range };
+            PlacedLamp { lamp, position: point.position - origin, direction: Vec3::NEG_Y }
         }));
         lamps.sort_by_key(|placed| (placed.lamp.kind != LampKind::Sun, placed.lamp.kind == LampKind::Point));
         lamps

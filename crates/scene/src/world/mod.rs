@@ -18,7 +18,7 @@ use emberkit_files::{FileError, Problem};
 use self::bounds::Bounds;
 use self::camera::ShadowFit;
 pub use self::camera::{Camera, towards};
-pub use self::lights::PlacedLamp;
+
 pub use self::shot::{Part, Shot};
 use crate::description::{Description, Floor, ModelParams};
 
@@ -209,6 +209,7 @@ impl World {
             .chain(description.sun.iter().map(|sun| sun.end()));
         let keyed = keyed
             .chain(description.spots.iter().map(|spot| spot.end()))
+            .chain(description.lamps.iter().map(|lamp| lamp.end()))
             .chain(description.sprites.iter().map(|sprite| sprite.end()));
         clips.chain(keyed).fold(0.0, f64::max)
     }

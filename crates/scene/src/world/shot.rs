@@ -3,11 +3,13 @@
 use emberkit_core::model::Vertices;
 use emberkit_core::shadows::{self, Casters, Plan, View};
 use emberkit_core::skinning::{Joint, Method};
-use emberkit_core::{Mat4, Quat, Vec3};
+use emberkit_core::{Mat4, Quat, Vec3, Vec4};
 use emberkit_gpu::flipbook::Sprite;
 
-use super::{PlacedLamp, ShadowFit, World};
-use crate::description::{ModelParams, StageParams};
+use emberkit_gpu::lamps::PlacedLamp;
+
+use super::{ShadowFit, World};
+use crate::description::{ModelParams, Pivot, StageParams};
 
 /// One node's mesh.
 #[derive(Clone, Debug)]
@@ -47,8 +49,15 @@ pub struct Shot {
     pub horizon: f32,
     /// Each sprite with its flipbook, from back to front.
     pub sprites: Vec<(usize, Sprite)>,
-    /// The plumes of hot air.
-    pub emitters: Vec<Sprite>,
+    /// The plumes of hot air, which all have the first flipbook of their own pass.
+    pub emitters: Vec<(usize, Sprite)>,
+}
+
+impl Shot {
+    /// The fog's colour, and in w its density.
+    pub fn fog(&self) -> Vec4 {
+        self.stage.fog_color.linear().extend(self.stage.fog)
+    }
 }
 
 impl World {
@@ -96,10 +105,24 @@ impl World {
         sprites.sort_by(|a, b| away(&b.1).total_cmp(&away(&a.1)));
         let emitters = description.emitters.iter().map(|emitter| emitter.at(seconds)).map(|emitter| {
             let middle = emitter.position - origin + Vec3::Y * (0.45 * emitter.height);
-            Sprite { tint: Vec3::splat(emitter.strength).extend(0.0), ..Sprite::new(middle, emitter.height, 0.0) }
+            Sprite {
+                tint: Vec3::splat(emitter.strength).extend(0.0),
+                near_fade: 0.0,
+                ..Sprite::new(middle, emitter.height, 0.0)
+            }
         });
         let version = if moves { seconds.to_bits() } else { 0 };
-        Shot { view, stage, lamps, version, parts, horizon, sprites, emitters: emitters.collect(), plan }
+        Shot {
+            view,
+            stage,
+            lamps,
+            version,
+            parts,
+            horizon,
+            sprites,
+            emitters: emitters.map(|plume| (0, plume)).collect(),
+            plan,
+        }
     }
 
     fn parts(&self, entry: usize, seconds: f64, origin: Vec3) -> Vec<Part> {
@@ -131,6 +154,11 @@ impl World {
             tint: (params.color.linear() * params.brightness).extend(f32::from(!params.additive)) * params.opacity,
             rotation: params.rotation.to_radians(),
             motion: f32::from(!params.cross_fade),
+            emission: params.emission,
+            upright: params.upright.into(),
+            at_base: (params.pivot == Pivot::Base).into(),
+            softness: params.softness,
+            near_fade: params.near_fade,
             ..Sprite::new(params.position - origin, params.height, book.timeline.wrap(at) as f32)
         };
         (index, sprite)

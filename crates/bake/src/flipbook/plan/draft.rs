@@ -1,7 +1,7 @@
 //! Works a plan out from the settings and a look at the source.
 
 use emberkit_core::color::is_black;
-use emberkit_core::flipbook::{Blending, DEFAULT_KEYS, Format, Framing, Grid, MAX_KEYS, Params, Timeline};
+use emberkit_core::flipbook::{Blending, DEFAULT_KEYS, Format, Framing, Grid, MAX_KEYS, Params, Role, Timeline};
 use emberkit_core::params::Parameters;
 use emberkit_core::{Alpha, MAX_FRAMES, Region, check_room, exposure};
 
@@ -78,7 +78,9 @@ impl Draft {
         let passes = glimpses.split_off(1);
         glimpses.extend(passes.into_iter().filter(|_| is_light.next() == Some(true)));
 
-        let additive = params.blend.map_or(is_black(color.backdrop), |blend| blend == Blending::Additive);
+        let is_six_way = sources.passes.iter().any(|(name, _)| name.role() == Role::SixWay);
+        let additive =
+            params.blend.map_or(is_black(color.backdrop) && !is_six_way, |blend| blend == Blending::Additive);
         // A backdrop that shows is part of the picture.
         let crops =
             params.crop || params.budget.is_some() && (!color.is_opaque() || additive && is_black(color.backdrop));
@@ -93,7 +95,7 @@ impl Draft {
         let alpha = settings::stated_alpha(params)?.unwrap_or(match color.alpha {
             stored if params.keep_color => stored,
             // In straight alpha, a flash's colour would light all the smoke that fades in after it.
-            _ if color.glows() || is_wide || format == Format::Exr => Alpha::Premultiplied,
+            _ if color.glows() || is_wide || is_six_way || format == Format::Exr => Alpha::Premultiplied,
             _ => Alpha::Straight,
         });
         let passes =
@@ -106,7 +108,8 @@ impl Draft {
             lacks_gains: is_wide && params.stock,
             is_budgeted: params.budget.is_some(),
             is_croppable: crops,
-            clamped: needs_gains || params.budget.is_some() && !params.stock,
+            clamped: needs_gains || (params.budget.is_some() || is_six_way) && !params.stock,
+            lit: params.lit,
             overlap,
             ends,
             additive,

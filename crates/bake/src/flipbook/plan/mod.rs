@@ -42,6 +42,7 @@ pub struct Plan {
     /// A last frame that is the same as the first is left out.
     pub ends: Ends,
     pub additive: bool,
+    pub lit: bool,
     pub two_way: bool,
     pub keep_color: bool,
     pub format: Format,

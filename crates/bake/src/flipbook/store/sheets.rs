@@ -102,6 +102,7 @@ impl<'a> Sheets<'a> {
             timeline: plan.schedule.timeline.clone(),
             gains: plan.gains.clone(),
             additive: plan.additive,
+            lit: plan.lit,
             clamped: plan.clamped,
             color: layers.next().expect("the colour is the first layer"),
             motion,

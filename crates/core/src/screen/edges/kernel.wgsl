@@ -16,7 +16,7 @@ fn edges_tap(p: EdgesParams, uv: vec2f, size: vec2f) -> vec4f {
     var sum = vec4f(0.0);
     for (var at = 0u; at < counts.x * counts.y; at++) {
         let pixel = first + vec2f(f32(at & (counts.x - 1u)), f32(at >> (counts.x - 1u)));
-        let share = select(vec2f(1.0), 1.0 - abs(pixel - place), counts > vec2u(1u));
+        let share = 1.0 - abs(pixel - place) * vec2f(counts - 1u);
         let straight = color_unpremultiply(edges_scene((pixel + 0.5) / size));
         sum += vec4f(color_encode_srgb(straight.rgb), 1.0) * (straight.a * share.x * share.y);
     }

@@ -2,6 +2,7 @@
 export interface HazeParams { speed: number; pointer: number[] }
 export interface EdgesParams { edge_color: number[] }
 export const FLIPBOOK_GLSL: string;
+export const FLIPBOOK_LOOK: { softness: number; nearFade: number };
 export const SKINNING_GLSL: string;
 export const HAZE_GLSL: string;
 export const EDGES_GLSL: string;

@@ -1,13 +1,14 @@
 //! An npm package for three.js's WebGL renderer.
 
-use emberkit_core::haze;
+use emberkit_core::flipbook::{Format, NEAR_FADE, SOFTNESS, Sheet};
 use emberkit_core::skinning::Carrier;
+use emberkit_core::{Blocks, Size, haze};
 use emberkit_files::Terms;
 use serde_json::{Value, json};
 
 use super::web::{choices_json, params_json, params_type};
 use crate::translate::{Language, Translated};
-use crate::{Contents, ExportError, Folder, Layout, Target, Values};
+use crate::{Contents, ExportError, Folder, Layout, NamedFlipbook, Target, Values};
 
 /// three.js, from 0.170 on.
 pub struct Three;
@@ -30,17 +31,42 @@ impl Target for Three {
         folder.share("generated.js", generated(&contents.values));
         folder.share("index.js", include_str!("index.js"));
         folder.share("flipbook.js", include_str!("flipbook.js"));
+        folder.share("book.js", include_str!("book.js"));
+        folder.share("sprites.js", include_str!("sprites.js"));
         folder.share("skinning.js", include_str!("skinning.js"));
         folder.share("passes.js", include_str!("passes.js"));
         folder.share("README.md", include_str!("README.md"));
         folder.add_on(Terms::artists().shared(), "package.json", format!("{:#}", package()));
         folder.add_maps(contents, self.layout())?;
-        if let Some(effect) = contents.flipbook.as_ref().map(|flipbook| flipbook.exported_in_bytes()).transpose()? {
-            folder.add(format!("assets/{}.json", effect.name), format!("{:#}", effect.json(|file| file.name.clone())));
-            effect.files.into_iter().for_each(|file| folder.add_bytes(format!("assets/{}", file.name), file.bytes));
+        if let Some(flipbook) = &contents.flipbook {
+            add_flipbook(&mut folder, flipbook, contents.mobile)?;
         }
         Ok(folder)
     }
+}
+
+/// Each sheet goes as a PNG, which any browser reads, and a compressed one also as it was baked.
+fn add_flipbook(folder: &mut Folder, flipbook: &NamedFlipbook, mobile: bool) -> Result<(), ExportError> {
+    let is_packed = |sheet: &Sheet| sheet.texture.as_ref().is_some_and(|texture| texture.blocks != Blocks::Rgba8);
+    let plain = flipbook.exported_in_bytes(|_| None)?;
+    let packed = (!mobile && flipbook.book.sheets().any(is_packed))
+        .then(|| flipbook.exported_in_bytes(|sheet| is_packed(sheet).then_some(Format::Dds)))
+        .transpose()?;
+    let (best, path) = (packed.as_ref().unwrap_or(&plain), format!("assets/{}.json", plain.name));
+    let mut book = plain.json(|file| file.name.clone());
+    for (slot, file) in best.played().filter(|played| played.1.levels.is_some()) {
+        let (blocks, Size { width, height }) = (if file.blocks == Blocks::Bc5 { "bc5" } else { "bc7" }, file.size);
+        book["packed"][slot.name()] =
+            json!({ "file": file.name, "blocks": blocks, "width": width, "height": height, "levels": file.levels });
+    }
+    folder.add(&path, format!("{book:#}"));
+    let mut delivery = best.delivery("Load", path, |file| file.gpu_bytes(false, true));
+    delivery.fallback_bytes = best.unpacked_bytes();
+    folder.delivery = Some(delivery);
+    for file in plain.files.into_iter().chain(packed.into_iter().flat_map(|packed| packed.files)) {
+        folder.add_bytes(format!("assets/{}", file.name), file.bytes);
+    }
+    Ok(())
 }
 
 fn generated(values: &Values) -> String {
@@ -49,6 +75,8 @@ fn generated(values: &Values) -> String {
         let glsl = Translated::new(name, Language::Glsl).file().replace('`', "'");
         generated += &format!("export const {}_GLSL = /* glsl */ `\n{glsl}`;\n\n", name.to_uppercase());
     }
+    generated +=
+        &format!("export const FLIPBOOK_LOOK = {};\n\n", json!({ "softness": SOFTNESS, "nearFade": NEAR_FADE }));
     let defaults = [
         ("Haze", params_type("HazeParams", &values.haze), params_json(&values.haze)),
         ("Edges", params_type("EdgesParams", &values.edges), params_json(&values.edges)),

@@ -1,4 +1,5 @@
-#if UNITY_POST_PROCESSING_STACK_V2
+// Emberkit.asmdef defines this. The package's own define stays behind when it is removed.
+#if EMBERKIT_POST_PROCESSING
 using System;
 using UnityEngine;
 using UnityEngine.Rendering.PostProcessing;

@@ -28,4 +28,11 @@ Shader "Hidden/Emberkit/Edges" {
             ENDHLSL
         }
     }
+    // Without its package it draws nothing. With no SubShader left, Unity would log a warning.
+    SubShader {
+        Pass {
+            ColorMask 0
+            ZWrite Off
+        }
+    }
 }

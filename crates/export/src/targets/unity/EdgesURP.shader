@@ -33,4 +33,11 @@ Shader "Emberkit/Edges (URP)" {
             ENDHLSL
         }
     }
+    // Without its package it draws nothing. With no SubShader left, Unity would log a warning.
+    SubShader {
+        Pass {
+            ColorMask 0
+            ZWrite Off
+        }
+    }
 }

@@ -1,4 +1,4 @@
-// An unlit flipbook for the Particle System or any mesh, in the built-in pipeline and URP.
+// A flipbook for the Particle System or any mesh, in the built-in pipeline and URP.
 {%- if let Some(effect) = effect %}
 // Written by emberkit for one effect, and written again for each new bake of it. Change its look in its material.
 Shader "Emberkit/Effects/{{ effect.name }}" {
@@ -9,8 +9,17 @@ Shader "Emberkit/Flipbook Particle" {
     Properties {
         _Age ("Age (a particle's own is added)", Range(0, 1)) = 0
         [ToggleUI] _Additive ("Additive", Float) = 0
+        _Emission ("Emission", Float) = 1
+        _Softness ("Softness, in heights of its quad", Range(0, 2)) = {{ softness }}
+        _NearFade ("Near fade, in heights of its quad", Range(0, 4)) = {{ near_fade }}
+        [ToggleUI] _Streams ("Has the prefab's vertex streams", Float) = 0
+        [ToggleUI] _Upright ("Upright (with those streams)", Float) = 0
+        [ToggleUI] _PivotAtBase ("Pivot at the base (with those streams)", Float) = 1
+        [ToggleUI] _FollowSheet ("Follow Texture Sheet Animation (with those streams)", Float) = 0
         [NoScaleOffset] _MainTex ("Colour", 2D) = "white" {}
         [NoScaleOffset] _MotionTex ("Motion", 2D) = "linearGrey" {}
+        [NoScaleOffset] _LightingTex ("Normals, or the second six-way map", 2D) = "linearGrey" {}
+        [NoScaleOffset] _EmissionTex ("Emission", 2D) = "black" {}
 {%- if effect.is_none() %}
         _Columns ("Columns", Float) = 8
         _Rows ("Rows", Float) = 8
@@ -23,59 +32,49 @@ Shader "Emberkit/Flipbook Particle" {
 {%- endif %}
     }
     SubShader {
-        Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
+        PackageRequirements { "com.unity.render-pipelines.universal" }
+        Tags { "RenderPipeline" = "UniversalPipeline" "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
         Blend One OneMinusSrcAlpha
         ZWrite Off
         Cull Off
         Pass {
+            Tags { "LightMode" = "UniversalForwardOnly" }
             HLSLPROGRAM
             #pragma target 3.5
             #pragma vertex Vertex
             #pragma fragment Fragment
             #pragma multi_compile_instancing
+            #pragma multi_compile_fog
+            #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
+            #pragma multi_compile _ _FORWARD_PLUS _CLUSTER_LIGHT_LOOP
+            #define FLIPBOOK_URP
+            #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
+            #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
+            #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/DeclareDepthTexture.hlsl"
+            #include "{{ values }}"
+            #include "{{ root }}FlipbookParticle.hlsl"
+            ENDHLSL
+        }
+    }
+    SubShader {
+        Tags { "Queue" = "Transparent" "RenderType" = "Transparent" "IgnoreProjector" = "True" "PreviewType" = "Plane" }
+        Blend One OneMinusSrcAlpha
+        ZWrite Off
+        Cull Off
+        Pass {
+            Tags { "LightMode" = "ForwardBase" }
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex Vertex
+            #pragma fragment Fragment
+            #pragma multi_compile_instancing
+            #pragma multi_compile_fog
+            #pragma multi_compile_particles
+            #pragma multi_compile _ VERTEXLIGHT_ON
             #include "UnityCG.cginc"
-            #include "{% if let Some(effect) = effect %}{{ effect.name }}{% else %}Flipbook{% endif %}.hlsl"
-
-            Texture2D _MainTex, _MotionTex;
-            SamplerState sampler_MainTex, sampler_MotionTex;
-            float _Age, _Additive;
-{%- if effect.is_none() %}
-            float _Columns, _Rows, _Keys, _Loop, _Strength, _TwoWay, _Straight, _Gain;
-{%- endif %}
-
-            struct Attributes {
-                float4 position : POSITION;
-                float4 color : COLOR;
-                float3 uvAndAge : TEXCOORD0;
-                UNITY_VERTEX_INPUT_INSTANCE_ID
-            };
-
-            struct Varyings {
-                float4 clip : SV_POSITION;
-                float4 color : COLOR;
-                float3 uvAndAge : TEXCOORD0;
-                UNITY_VERTEX_OUTPUT_STEREO
-            };
-
-            Varyings Vertex(Attributes input) {
-                Varyings output;
-                UNITY_SETUP_INSTANCE_ID(input);
-                UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output);
-                output.clip = UnityObjectToClipPos(input.position.xyz);
-                output.color = input.color;
-                output.uvAndAge = input.uvAndAge;
-                return output;
-            }
-
-            float4 Fragment(Varyings input) : SV_Target {
-                {%- if effect.is_some() %}
-                Flipbook book = flipbook_exported();
-                {%- else %}
-                Flipbook book = flipbook_by_hand(float2(_Columns, _Rows), float4(_Keys, _Loop, _Strength, _TwoWay), _Straight, _Gain);
-                {%- endif %}
-                float4 light = flipbook_light(book, _MainTex, sampler_MainTex, _MotionTex, sampler_MotionTex, _Age + input.uvAndAge.z, input.uvAndAge.xy);
-                return light * float4(input.color.rgb, 1.0 - _Additive) * input.color.a;
-            }
+            #include "UnityLightingCommon.cginc"
+            #include "{{ values }}"
+            #include "{{ root }}FlipbookParticle.hlsl"
             ENDHLSL
         }
     }

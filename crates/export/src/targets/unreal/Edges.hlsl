@@ -11,7 +11,12 @@ struct EdgesKernel {
 
 // 14 is PostProcessInput0, 1 is SceneDepth, and 8 is WorldNormal.
 float4 edges_scene(EdgesHost host, float2 uv) {
-    return float4(SceneTextureLookup(ClampSceneTextureUV(ViewportUVToSceneTextureUV(uv, 14), 14), 14, true).rgb, 1.0);
+    float3 light = SceneTextureLookup(ClampSceneTextureUV(ViewportUVToSceneTextureUV(uv, 14), 14), 14, true).rgb;
+#if defined(POST_PROCESS_MATERIAL_BEFORE_TONEMAP) && POST_PROCESS_MATERIAL_BEFORE_TONEMAP
+    // There the scene is already exposed, and the material's result will be again.
+    light *= View.OneOverPreExposure;
+#endif
+    return float4(light, 1.0);
 }
 
 float edges_distance(EdgesHost host, float2 uv) {
@@ -22,7 +27,8 @@ float3 edges_normal(EdgesHost host, float2 uv) {
     return SceneTextureLookup(ClampSceneTextureUV(ViewportUVToSceneTextureUV(uv, 8), 8), 8, false).xyz;
 }
 
-{{ kernel.functions() }}};
+{# SceneTextureLookup takes gradients, which FXC allows only in a loop that it can unroll. -#}
+{{ kernel.functions().replace("for (;", "[unroll(4)] for (;") }}};
 
 EdgesKernel functions;
 EdgesHost given;

@@ -46,12 +46,10 @@ given.colors = Colors;
 given.colorSampler = ColorsSampler;
 given.motion = Motion;
 given.motionSampler = MotionSampler;
-Flipbook book = (Flipbook)0;
 {%- if let Some(effect) = effect %}
-{%- for line in effect.assignments() %}
-{{ line }}
-{%- endfor %}
+Flipbook book = functions.{{ effect.constructor("float4") }}.book;
 {%- else %}
+Flipbook book = (Flipbook)0;
 book.cells.grid = float2(Columns, Rows);
 book.cells.keys = Keys;
 book.cells.intervals = Keys - 1.0 + Loop;

@@ -12,7 +12,12 @@ struct HazeKernel {
 
 // 14 is PostProcessInput0, and 1 is SceneDepth, in centimetres.
 float4 haze_scene(HazeHost host, float2 uv) {
-    return float4(SceneTextureLookup(ClampSceneTextureUV(ViewportUVToSceneTextureUV(uv, 14), 14), 14, true).rgb, 1.0);
+    float3 light = SceneTextureLookup(ClampSceneTextureUV(ViewportUVToSceneTextureUV(uv, 14), 14), 14, true).rgb;
+#if defined(POST_PROCESS_MATERIAL_BEFORE_TONEMAP) && POST_PROCESS_MATERIAL_BEFORE_TONEMAP
+    // There the scene is already exposed, and the material's result will be again.
+    light *= View.OneOverPreExposure;
+#endif
+    return float4(light, 1.0);
 }
 
 float haze_distance(HazeHost host, float2 uv) {

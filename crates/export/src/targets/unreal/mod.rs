@@ -1,19 +1,23 @@
 //! Sheets, an editor script and Custom nodes for Unreal Engine 5.
 
-use emberkit_core::color;
+use emberkit_core::flipbook::{NEAR_FADE, SOFTNESS};
 use emberkit_core::params::{Kind, Parameters};
+use emberkit_core::{Image, Picture, Size, Vec4, color};
+use emberkit_files::image;
 use serde_json::json;
 
-use crate::flipbook::Exported;
+use crate::flipbook::{Exported, SheetFile, Slot};
 use crate::folder::{float, floats, template};
 use crate::translate::{Language, Translated};
-use crate::{Contents, ExportError, Folder, Layout, Target};
+use crate::{Contents, Delivery, ExportError, Folder, Layout, Target};
 
 /// Unreal Engine 5.
 pub struct Unreal;
 
 // A Custom node's code is a function's body, in which further functions can only be a struct's methods.
 template!(FlipbookNode<'a>, "targets/unreal/Flipbook.hlsl", { kernel: &'a Translated, effect: Option<&'a Exported> });
+template!(MasterNode, "targets/unreal/Master.hlsl", { kernel: Translated, is_vertex: bool });
+template!(Script, "targets/unreal/import_emberkit.py", { softness: f32, near_fade: f32 });
 template!(HazeNode, "targets/unreal/Haze.hlsl", { kernel: Translated, settings: String });
 template!(EdgesNode, "targets/unreal/Edges.hlsl", { kernel: Translated, settings: String });
 template!(Readme<'a>, "targets/unreal/effect.md", { effect: &'a Exported, last_phase: f32 });
@@ -32,26 +36,41 @@ impl Target for Unreal {
     }
 
     fn files(&self, contents: &Contents) -> Result<Folder, ExportError> {
-        let kernel = |name, functions: &[&str]| Translated::new(name, Language::Hlsl).only(functions);
-        let (mut folder, values, playback) =
-            (Folder::default(), &contents.values, kernel("flipbook", &["flipbook_play"]));
+        let (mut folder, values) = (Folder::default(), &contents.values);
+        let playback = kernel("flipbook", &["flipbook_play", "flipbook_effect"]);
         folder.share("CustomNodes/Flipbook.hlsl", FlipbookNode { kernel: &playback, effect: None });
-        folder.share(
-            "CustomNodes/Haze.hlsl",
-            HazeNode { kernel: kernel("haze", &["haze_picture", "haze_phases"]), settings: settings(&values.haze) },
-        );
-        folder.share(
-            "CustomNodes/Edges.hlsl",
-            EdgesNode { kernel: kernel("edges", &["edges_picture"]), settings: settings(&values.edges) },
-        );
-        folder.share("import_emberkit.py", include_str!("import_emberkit.py"));
+        folder.share("Master/Quad.hlsl", master_node(true));
+        folder.share("Master/Surface.hlsl", master_node(false));
+        folder.share("import_emberkit.py", Script { softness: SOFTNESS, near_fade: NEAR_FADE });
         folder.share("README.md", include_str!("README.md"));
+        if contents.all_shaders {
+            folder.share(
+                "CustomNodes/Haze.hlsl",
+                HazeNode { kernel: kernel("haze", &["haze_picture", "haze_phases"]), settings: settings(&values.haze) },
+            );
+            folder.share(
+                "CustomNodes/Edges.hlsl",
+                EdgesNode { kernel: kernel("edges", &["edges_picture"]), settings: settings(&values.edges) },
+            );
+        }
         folder.add_maps(contents, self.layout())?;
         if let Some(flipbook) = &contents.flipbook {
-            add_flipbook(&mut folder, flipbook.exported()?, &playback);
+            // Unreal keeps its sources unpacked, and compresses them itself for each platform.
+            add_flipbook(&mut folder, flipbook.exported(|_| None)?, &playback, contents.mobile)?;
         }
         Ok(folder)
     }
+}
+
+fn kernel(name: &str, functions: &[&str]) -> Translated {
+    Translated::new(name, Language::Hlsl).only(functions)
+}
+
+fn master_node(is_vertex: bool) -> MasterNode {
+    let own = if is_vertex { "point" } else { "sub_image plane fade surface_on_quad tinted bent_normal" };
+    let names: Vec<String> =
+        own.split(' ').chain(["effect", "age", "moment", "tight"]).map(|name| format!("flipbook_{name}")).collect();
+    MasterNode { kernel: kernel("flipbook", &Vec::from_iter(names.iter().map(String::as_str))), is_vertex }
 }
 
 fn settings<P: Parameters>(params: &P) -> String {
@@ -76,18 +95,32 @@ fn settings<P: Parameters>(params: &P) -> String {
     params.fields().into_iter().zip(P::declarations()).map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn add_flipbook(folder: &mut Folder, exported: Exported, kernel: &Translated) {
+/// All that the master material must know of `effect`, two rows to a line of texels.
+fn table(effect: &Exported) -> Image {
+    let length = [Vec4::splat(effect.seconds()); 2];
+    let mut rows = [&effect.constants.rows()[..], &length, &effect.book.table()].concat();
+    rows.resize(rows.len().next_multiple_of(2), Vec4::ZERO);
+    Picture::new(Size::new(2, rows.len() / 2), rows).into()
+}
+
+fn add_flipbook(folder: &mut Folder, exported: Exported, kernel: &Translated, mobile: bool) -> Result<(), ExportError> {
     let (effect, place) = (&exported, (Unreal.layout().assets)(&exported.name));
     let mut settings = effect.json(|file| file.name.clone());
-    settings["sheets"] = effect
-        .files
-        .iter()
-        .map(|file| json!({ "file": file.name, "role": file.label, "srgb": file.is_srgb, "float": file.is_float }))
-        .collect();
+    let sheet = |file: &SheetFile| {
+        let (slot, is_compressed) = (file.slot.map(Slot::name), file.wants_blocks(mobile));
+        json!({ "file": file.name, "role": file.label, "slot": slot, "srgb": file.is_srgb, "float": file.is_float, "compressed": is_compressed })
+    };
+    let table_name = format!("{}-table.exr", effect.name);
+    folder.add_bytes(format!("{place}/{table_name}"), image::encode(&table_name, &table(effect))?);
+    (settings["sheets"], settings["values"]) = (effect.files.iter().map(sheet).collect(), table_name.into());
+    let bytes = |file: &SheetFile| file.gpu_bytes(file.wants_blocks(mobile), true);
+    let note = Some("in Unreal, the script makes a material instance for each effect, under /Game/Emberkit");
+    folder.delivery = Some(Delivery { note, ..effect.delivery("Run", "import_emberkit.py".into(), bytes) });
     folder.add(format!("{place}/settings.json"), format!("{settings:#}"));
     folder.add(format!("{place}/Flipbook.hlsl"), FlipbookNode { kernel, effect: Some(effect) });
     // The stock function takes its phase's fraction, so a one-shot must end short of 1.
     let last_phase = effect.constants.intervals / effect.book.grid.cells() as f32;
     folder.add(format!("{place}/README.md"), Readme { effect, last_phase });
     exported.files.into_iter().for_each(|file| folder.add_bytes(format!("{place}/{}", file.name), file.bytes));
+    Ok(())
 }

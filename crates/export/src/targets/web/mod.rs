@@ -7,10 +7,12 @@ mod hero;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use emberkit_core::flipbook::Role;
 use emberkit_core::params::{Kind, Parameters};
 use emberkit_files::Terms;
 use serde_json::{Value, json};
 
+use crate::flipbook::SheetFile;
 use crate::translate::{Language, Translated, pattern};
 use crate::{Contents, ExportError, Folder, Layout, NamedFlipbook, Target};
 
@@ -108,12 +110,10 @@ fn script(generated: &str, modules: [&str; 2], name: &str) -> String {
 
 /// A page that plays `flipbook`, with a slider to scrub it.
 fn player(flipbook: &NamedFlipbook) -> Result<Folder, ExportError> {
-    let effect = flipbook.exported_in_bytes()?;
-    let kernel = Translated::new("flipbook", Language::Glsl).only(&[
-        "flipbook_play",
-        "color_encode_srgb",
-        "color_unpremultiply",
-    ]);
+    let effect = flipbook.exported_in_bytes(|_| None)?;
+    let played = ["flipbook_play", "flipbook_surface_on_quad", "flipbook_studio"];
+    let kernel = Translated::new("flipbook", Language::Glsl)
+        .only(&[&played[..], &["color_encode_srgb", "color_unpremultiply"]].concat());
     let generated = format!("const FLIPBOOK_GLSL = {};\n", json!(kernel.minified()));
     let mut folder = Folder::default();
     folder.add_on(
@@ -121,7 +121,10 @@ fn player(flipbook: &NamedFlipbook) -> Result<Folder, ExportError> {
         "index.html",
         PlayerPage { title: &effect.title },
     );
-    folder.add("effect.js", declaration("book", &effect.json(|file| data_url("image/png", &file.bytes))));
+    // It shows the colour alone, as `play` does.
+    let is_shown = |file: &SheetFile| file.role.is_none_or(|role| role == Role::SixWay);
+    let address = |file: &SheetFile| if is_shown(file) { data_url("image/png", &file.bytes) } else { String::new() };
+    folder.add("effect.js", declaration("book", &effect.json(address)));
     folder.add("emberkit.js", script(&generated, [include_str!("stage.js"), include_str!("flipbook.js")], "flipbook"));
     Ok(folder)
 }

@@ -36,9 +36,27 @@ pub fn flipbook(assets: &AssetServer) -> FlipbookMaterial {
         gain: {{ constants.gain|fmt("{:?}") }},
         insets: Vec4::from({{ constants.insets.to_array()|fmt("{:?}") }}),
         additive: {% if effect.book.additive %}1.0{% else %}0.0{% endif %},
-        age: 0.0,
+        ranges: Vec4::from({{ constants.rows()[3].to_array()|fmt("{:?}") }}),
+        quad: Vec4::from({{ constants.quad.to_array()|fmt("{:?}") }}),
+        six_way: {{ constants.six_way|fmt("{:?}") }},
+        lit: {{ constants.lit|fmt("{:?}") }},
+        base: {{ constants.base|fmt("{:?}") }},
         color: sheet(assets, "emberkit/{{ effect.files[0].name }}", true),
         motion: sheet(assets, "emberkit/{{ effect.files[1].name }}", false),
+        {%- if let Some(file) = effect.sheet(Slot::Lighting) %}
+        lighting: Some(sheet(assets, "emberkit/{{ file.name }}", {{ file.is_srgb }})),
+        {%- endif %}
+        {%- if let Some(file) = effect.sheet(Slot::Emission) %}
+        glow: Some(sheet(assets, "emberkit/{{ file.name }}", {{ file.is_srgb }})),
+        {%- endif %}
         table: Some(table(assets, TABLE)),
+        ..default()
     }
+}
+
+/// The effect, to be spawned with a `Transform` whose scale is the source frame's height. Clones of it share one draw.
+pub fn effect(assets: &AssetServer) -> (Mesh3d, MeshMaterial3d<FlipbookMaterial>, Playing) {
+    let material = assets.add(FlipbookMaterial { billboard: 1.0, ..flipbook(assets) });
+    let playing = Playing { seconds: SECONDS, looping: {{ effect.book.timeline.looping }}, speed: 1.0, age: None };
+    (Mesh3d(assets.add(flipbook_quad())), MeshMaterial3d(material), playing)
 }

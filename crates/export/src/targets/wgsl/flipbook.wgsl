@@ -10,6 +10,7 @@ fn flipbook_motion(uv: vec2f) -> vec4f {
     return textureSampleLevel(flipbook_motion_sheet, flipbook_sampler, uv, 0.0);
 }
 
+// For a lit or glowing effect, read the pass that `role` names.
 fn flipbook_sheet(role: u32, uv: vec2f, steps: vec4f) -> vec4f {
     return textureSampleGrad(flipbook_color_sheet, flipbook_sampler, uv, steps.xy, steps.zw);
 }

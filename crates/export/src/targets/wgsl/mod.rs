@@ -1,10 +1,11 @@
 //! The kernels as WGSL files that need no other, and glue for Bevy.
 
+use emberkit_core::flipbook::{Format, NEAR_FADE, SOFTNESS};
 use emberkit_core::skinning::Carrier;
 use emberkit_files::paths::files_below;
 use emberkit_files::read_text;
 
-use crate::flipbook::Exported;
+use crate::flipbook::{Exported, Slot};
 use crate::folder::template;
 use crate::translate::{pattern, whole_kernel};
 use crate::{Contents, ExportError, Folder, Layout, Target};
@@ -18,7 +19,7 @@ pub struct Wgsl;
 template!(FlipbookShader, "targets/wgsl/bevy_flipbook.wgsl", { kernel: String });
 template!(SkinningShader, "targets/wgsl/bevy_skinning.wgsl", { kernel: String });
 template!(Module<'a>, "targets/wgsl/bevy_effect.rs", { effect: &'a Exported });
-template!(Plugin, "targets/wgsl/bevy.rs", { modules: Vec<(String, String)>, first: Option<String> });
+template!(Plugin, "targets/wgsl/bevy.rs", { modules: Vec<(String, String)>, first: Option<String>, softness: f32, near_fade: f32 });
 
 impl Target for Wgsl {
     fn layout(&self) -> Layout {
@@ -59,7 +60,15 @@ impl Target for Wgsl {
             folder.share(format!("{MODULES}/{name}.rs"), module);
             names.push(name);
         }
-        if let Some(effect) = contents.flipbook.as_ref().map(|flipbook| flipbook.exported_in_bytes()).transpose()? {
+        if let Some(flipbook) = &contents.flipbook {
+            // Bevy reads KTX2 by default, and makes no mips for a PNG.
+            let effect = flipbook.exported_in_bytes(|_| (!contents.mobile).then_some(Format::Ktx2))?;
+            let mut delivery =
+                effect.delivery("Spawn", format!("{MODULES}/{}.rs", effect.name), |file| file.gpu_bytes(false, false));
+            delivery.note = effect
+                .unpacked_bytes()
+                .map(|_| "Bevy cannot load BC7 on a phone or in some browsers; for those, add `.mobile`");
+            folder.delivery = Some(delivery);
             folder.add(format!("{MODULES}/{}.rs", effect.name), Module { effect: &effect });
             names.extend(Some(effect.name).filter(|name| !names.contains(name)));
             effect
@@ -68,7 +77,15 @@ impl Target for Wgsl {
                 .for_each(|file| folder.add_bytes(format!("bevy/assets/emberkit/{}", file.name), file.bytes));
         }
         let modules: Vec<_> = names.into_iter().map(|name| (identifier(&name), name)).collect();
-        folder.share(PLUGIN, Plugin { first: modules.first().map(|module| module.0.clone()), modules });
+        folder.share(
+            PLUGIN,
+            Plugin {
+                first: modules.first().map(|module| module.0.clone()),
+                modules,
+                softness: SOFTNESS,
+                near_fade: NEAR_FADE,
+            },
+        );
         Ok(folder)
     }
 }

@@ -1,8 +1,11 @@
 //! `emberkit bench`.
 
 use anyhow::{Result, ensure};
+use emberkit_bake::flipbook::{Sources, bake};
 use emberkit_core::Size;
+use emberkit_core::flipbook::{self, Budget, Flipbook, Format, PassName};
 use emberkit_core::params::Value as _;
+use emberkit_core::samples::Explosion;
 use emberkit_core::shadows::{Filter, Params};
 use emberkit_gpu::Stage;
 use emberkit_scene::{Gpu, bench};
@@ -10,6 +13,8 @@ use serde_json::{Value, json};
 
 use crate::progress::{self, Bar};
 use crate::summary::Summary;
+
+const BUDGET: Budget = Budget(1_000_000);
 
 /// Time the GPU passes on this machine.
 #[derive(clap::Args)]
@@ -32,7 +37,7 @@ impl Bench {
             facts: vec![("Adapter", format!("{} ({})", gpu.info.name, gpu.info.backend))],
             json: json!({ "adapter": gpu.info.name }),
         };
-        let mut runs = Vec::new();
+        let (mut runs, books) = (Vec::new(), flipbooks(gpu.is_software())?);
         for size in if self.size.is_empty() { usual } else { self.size } {
             for (stage, name) in [(Stage::Compute, "compute"), (Stage::Fragment, "fragment")] {
                 summary.facts.push(("Frame", format!("{size}, in {name} shaders")));
@@ -44,6 +49,12 @@ impl Bench {
                 format!("{size}, four cascades of 1024 texels refiltered every frame, in compute shaders"),
             ));
             runs.push(json!({ "size": size, "stage": "compute", "shadows": shadows(&gpu, size, &mut summary)? }));
+            summary
+                .facts
+                .push(("Sprites", format!("{size}, {} of them, each flipbook in {BUDGET} or less", bench::SPRITES)));
+            runs.push(
+                json!({ "size": size, "stage": "fragment", "sprites": sprites(&gpu, size, &books, &mut summary)? }),
+            );
         }
         summary.json["runs"] = runs.into();
         Ok(summary)
@@ -107,4 +118,31 @@ fn shadows(gpu: &Gpu, size: Size, summary: &mut Summary) -> Result<Value> {
     ));
     let row = |time: &bench::ShadowTimes| json!({ "filter": time.filter, "kernel": time.kernel, "prefilter_ms": time.prefilter, "total_ms": time.total, "bytes": time.memory });
     Ok(json!({ "crossover": crossover, "filters": times.iter().map(row).collect::<Vec<_>>() }))
+}
+
+/// One explosion as a plain flipbook, for stock shaders, to a budget, and with six-way maps.
+fn flipbooks(is_small: bool) -> Result<[Flipbook; 4]> {
+    let (explosion, bar) = (Explosion::new(if is_small { 96 } else { 256 }, 36), Bar::new("Baking"));
+    let (color, [positive, negative]) = (Sources::new(&explosion.color), &explosion.six_way);
+    let six_way = Sources { passes: vec![(PassName::six_way(), negative)], ..Sources::new(positive) };
+    let budgeted = flipbook::Params { budget: Some(BUDGET), ..Default::default() };
+    // All of its memory goes to the colour, as BC7 with mips.
+    let plain = flipbook::Params { size: Some(840), crop: true, format: Some(Format::Dds), ..Default::default() };
+    let baked = |sources, params| bake(sources, params, &bar).map(|baked| baked.flipbook);
+    let stock = flipbook::Params { stock: true, ..budgeted.clone() };
+    Ok([baked(&color, &plain)?, baked(&color, &stock)?, baked(&color, &budgeted)?, baked(&six_way, &budgeted)?])
+}
+
+fn sprites(
+    gpu: &Gpu,
+    size: Size,
+    [plain, stock, unlit, six_way]: &[Flipbook; 4],
+    summary: &mut Summary,
+) -> Result<Value> {
+    let times = bench::sprites(gpu, size, plain, &[stock, unlit, six_way], &Bar::new("Timing sprites"))?;
+    let rows = ["plain", "unlit, one box", "unlit", "six-way"].into_iter().zip(times.iter().copied());
+    summary.facts.extend(
+        rows.clone().map(|(name, time)| ("", format!("{name:<18}{time:>9.4} ms{:>7.2}x plain", time / times[0]))),
+    );
+    Ok(rows.map(|(name, time)| (name.replace(", ", "_").replace([' ', '-'], "_") + "_ms", time)).collect())
 }

@@ -38,11 +38,14 @@ pub struct Export {
     /// Where it is going.
     #[arg(value_parser = target_parser())]
     target: &'static dyn Target,
-    /// A flipbook.json or its folder, a photo, or a rigged .glb. An engine always gets every shader, so it needs none.
+    /// A flipbook.json or its folder, a photo, or a rigged .glb. With none, an engine gets every shader.
     file: Option<PathBuf>,
     /// The folder to write to.
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// For phones: have the engine compress a flipbook's sheets as ASTC, in place of the bake's BC7.
+    #[arg(long)]
+    mobile: bool,
     /// The look to start from: desert or water for haze, neon or ink for edges. A page without maps gets desert.
     #[arg(long, value_name = "NAME", value_parser = Preset::parse)]
     preset: Option<Preset>,
@@ -59,13 +62,23 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<Summary> {
-        let Self { target, file, output, preset, font, guides: Flags(mut guides, given, ..), haze: changes, ownership } =
-            self;
+        let Self {
+            target,
+            file,
+            output,
+            mobile,
+            preset,
+            font,
+            guides: Flags(mut guides, given, ..),
+            haze: changes,
+            ownership,
+        } = self;
         let heading = guides.title.take_if(|title| extension(title) != "svg").map(|title| title.display().to_string());
         let mut export = emberkit::Export {
             target,
             file,
             output,
+            mobile,
             preset,
             haze: None,
             guides,

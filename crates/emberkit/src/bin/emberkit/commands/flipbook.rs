@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use emberkit::Ownership;
 use emberkit_core::flipbook::{Params, PassName};
-use emberkit_files::input::{InputParams, one_name};
+use emberkit_files::input::{InputParams, SixWayOrder, one_name};
 
 use super::flags::Flags;
 use crate::progress::Bar;
@@ -14,6 +14,7 @@ use crate::summary::Summary;
 const EXAMPLES: &str = "Examples:
   emberkit flipbook render/ -o out --budget 4MB --report
   emberkit flipbook render/ -o out --budget 1MB --stock
+  emberkit flipbook positive/ --six-way negative/ -o lit --budget 2MB
   emberkit flipbook fire_8x8.png -o fire --loop
   emberkit flipbook render/ -o out --velocity Vector --pass normal=Normal --crop --format dds
   emberkit flipbook shipped_8x8.png -o shipped --keep-color";
@@ -39,6 +40,13 @@ pub struct Bake {
     /// Another pass to pack in the same layout, such as normal=render/normals. May be repeated.
     #[arg(long = "pass", value_name = "NAME=INPUT", value_parser = parse_pass)]
     passes: Vec<(PassName, PathBuf)>,
+    /// Another six-way light map, where INPUT is the first. May be repeated. All are baked into two, with one set of vectors.
+    #[arg(long, value_name = "INPUT")]
+    six_way: Vec<PathBuf>,
+    /// What the maps' channels hold: unity (the default for two), o3de (for three), or a list such as
+    /// right,left,top,opacity/bottom,back,front,emission, with - for one that is unused.
+    #[arg(long, value_name = "ORDER", requires = "six_way", allow_hyphen_values = true)]
+    six_way_order: Option<SixWayOrder>,
     /// Also write index.html, with the summary and the slow motion beside a cross-fade.
     #[arg(long)]
     report: bool,
@@ -53,10 +61,21 @@ fn parse_pass(text: &str) -> Result<(PassName, PathBuf), String> {
 
 impl Bake {
     pub fn run(self) -> Result<Summary> {
-        let Self { input, output, reading, params, velocity, passes, report, ownership } = self;
+        let Self { input, output, reading, params, velocity, passes, six_way, six_way_order, report, ownership } = self;
         let (input, reading, params, ownership) = (one_name(&input)?, reading.0, params.0, ownership.0);
-        Ok(emberkit::Bake { input, output, reading, params, velocity, passes, report, ownership }
-            .run(&Bar::new("Reading"))?
-            .into())
+        Ok(emberkit::Bake {
+            input,
+            output,
+            reading,
+            params,
+            velocity,
+            passes,
+            six_way,
+            six_way_order,
+            report,
+            ownership,
+        }
+        .run(&Bar::new("Reading"))?
+        .into())
     }
 }
