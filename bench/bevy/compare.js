@@ -4,16 +4,19 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { BUDGETED, ROOT, at, difference, judge, makeBook, makeRig, positionAt, read, run } from '../../crates/export/tests/browser/inputs.js';
+import { BUDGETED, ROOT, at, difference, judge, makeBook, makeRig, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
+import { AMBIENT, SHOTS, SIZE, makeSixWay, wanted, without } from '../../crates/export/tests/browser/stage.js';
 
 makeRig();
+makeSixWay();
 makeBook('shot', '--frames 3', '煙 puff');
 makeBook('budgeted', BUDGETED, 'budgeted');
-for (const book of ['shot', 'budgeted']) run(`export wgsl ${book} -o export`);
+for (const book of ['shot', 'budgeted', 'lit']) run(`export wgsl ${book} -o export`);
 for (const method of ['linear', 'dual-quaternion']) run(`pose rig.gltf -o export/bevy/assets/${method}.glb --method ${method}`);
 fs.copyFileSync(at('rig.gltf'), at('export/bevy/assets/rig.gltf'));
 fs.copyFileSync(new URL('Cargo.toml', import.meta.url), at('export/bevy/Cargo.toml'));
-fs.copyFileSync(new URL('main.rs', import.meta.url), at('export/bevy/src/main.rs'));
+for (const file of ['main.rs', 'stage.rs']) fs.copyFileSync(new URL(file, import.meta.url), at(`export/bevy/src/${file}`));
+write('export/bevy/stage.json', JSON.stringify({ size: SIZE, ambient: AMBIENT, shots: SHOTS }));
 
 const { status, stderr } = spawnSync('cargo', ['run', '--quiet', '--target-dir', path.join(ROOT, 'target/bevy')], { cwd: at('export/bevy') });
 if (status !== 0 || /ERROR/.test(stderr)) {
@@ -35,4 +38,5 @@ judge(drawn, [
   ['rig.gltf', drawn('dual-quaternion.glb'), 0.1],
   ['rig.gltf_prepass', drawn('dual-quaternion.glb_prepass'), 0.1],
 ]);
+judge((name) => without(drawn(name), drawn(`${name}_empty`)), SHOTS.map((shot) => [shot.name, wanted(shot), 0.7]));
 console.log(`control: linear blending is ${difference(drawn('linear.glb'), drawn('rig.gltf')).toFixed(3)} from dual quaternions`);

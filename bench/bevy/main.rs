@@ -1,6 +1,7 @@
 //! Draws the pictures that compare.js judges, with no window.
 
 mod emberkit;
+mod stage;
 
 use bevy::camera::{RenderTarget, ScalingMode};
 use bevy::core_pipeline::prepass::{DepthPrepass, NormalPrepass};
@@ -38,6 +39,8 @@ fn main() {
     let quad = world.spawn(quad).id();
     save(&mut app, "flipbook_budgeted", (96, 1.0), ());
     app.world_mut().despawn(quad);
+
+    stage::draw(&mut app);
 
     // In front of a wall that shows its shadow.
     let world = app.world_mut();
@@ -78,12 +81,15 @@ fn use_dual_quaternions(
 }
 
 fn save(app: &mut App, name: &str, (side, viewport_height): (u32, f32), extras: impl Bundle) {
-    let target = app.world_mut().add_asset(Image::new_target_texture(side, side, TextureFormat::Rgba8UnormSrgb, None));
     let scaling_mode = ScalingMode::FixedVertical { viewport_height };
     let lens = Projection::from(OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() });
-    let look = (Tonemapping::None, DebandDither::Disabled, Msaa::Off, extras);
-    let place = (Transform::from_xyz(0.0, 0.0, 5.0), RenderTarget::from(target.clone()));
-    let camera = app.world_mut().spawn((Camera3d::default(), lens, look, place)).id();
+    photograph(app, name, [side; 2], (lens, Transform::from_xyz(0.0, 0.0, 5.0), extras));
+}
+
+fn photograph(app: &mut App, name: &str, [width, height]: [u32; 2], camera: impl Bundle) {
+    let target = app.world_mut().add_asset(Image::new_target_texture(width, height, TextureFormat::Rgba8UnormSrgb, None));
+    let look = (Tonemapping::None, DebandDither::Disabled, Msaa::Off, RenderTarget::from(target.clone()));
+    let camera = app.world_mut().spawn((Camera3d::default(), look, camera)).id();
     // Assets and shaders load over several frames, and so does the screenshot.
     for frame in 0..30 {
         if frame == 22 {

@@ -1,4 +1,4 @@
-//! emberkit's flipbook material and dual-quaternion skinning, for Bevy 0.19.
+//! emberkit's flipbook material and dual-quaternion skinning, for Bevy 0.20.
 
 #![allow(dead_code, unused_imports, reason = "a game need not use all of it")]
 
@@ -138,7 +138,7 @@ impl Default for FlipbookMaterial {
 
 impl Material for FlipbookMaterial {
     fn vertex_shader() -> ShaderRef {
-        "emberkit/flipbook.wgsl".into()
+        "emberkit/flipbook.wesl".into()
     }
 
     fn fragment_shader() -> ShaderRef {
@@ -180,7 +180,7 @@ pub struct DualQuaternion {}
 
 impl MaterialExtension for DualQuaternion {
     fn vertex_shader() -> ShaderRef {
-        "emberkit/skinning.wgsl".into()
+        "emberkit/skinning.wesl".into()
     }
 
     fn prepass_vertex_shader() -> ShaderRef {

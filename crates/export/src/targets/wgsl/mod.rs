@@ -13,11 +13,11 @@ use crate::{Contents, ExportError, Folder, Layout, Target};
 const PLUGIN: &str = "bevy/src/emberkit.rs";
 const MODULES: &str = "bevy/src/emberkit";
 
-/// WGSL, and Bevy 0.19.
+/// WGSL, and Bevy 0.20.
 pub struct Wgsl;
 
-template!(FlipbookShader, "targets/wgsl/bevy_flipbook.wgsl", { kernel: String });
-template!(SkinningShader, "targets/wgsl/bevy_skinning.wgsl", { kernel: String });
+template!(FlipbookShader, "targets/wgsl/bevy_flipbook.wesl", { kernel: String });
+template!(SkinningShader, "targets/wgsl/bevy_skinning.wesl", { kernel: String });
 template!(Module<'a>, "targets/wgsl/bevy_effect.rs", { effect: &'a Exported });
 template!(Plugin, "targets/wgsl/bevy.rs", { modules: Vec<(String, String)>, first: Option<String>, softness: f32, near_fade: f32 });
 
@@ -46,8 +46,8 @@ impl Target for Wgsl {
             ("tone", ""),
         ];
         hosts.into_iter().for_each(|(name, host)| folder.share(format!("{name}.wgsl"), whole_kernel(name).wgsl + host));
-        folder.share("bevy/assets/emberkit/flipbook.wgsl", FlipbookShader { kernel: whole_kernel("flipbook").wgsl });
-        folder.share("bevy/assets/emberkit/skinning.wgsl", SkinningShader { kernel: whole_kernel("skinning").wgsl });
+        folder.share("bevy/assets/emberkit/flipbook.wesl", FlipbookShader { kernel: whole_kernel("flipbook").wgsl });
+        folder.share("bevy/assets/emberkit/skinning.wesl", SkinningShader { kernel: whole_kernel("skinning").wgsl });
         folder.share("README.md", include_str!("README.md"));
         folder.add_maps(contents, self.layout())?;
 

@@ -1,11 +1,13 @@
-#import bevy_core_pipeline::tonemapping::tone_mapping
-#import bevy_pbr::clustered_forward::{get_clusterable_object_id, unpack_clusterable_object_index_ranges, view_fragment_cluster_index}
-#import bevy_pbr::forward_io::Vertex
-#import bevy_pbr::lighting::getDistanceAttenuation
-#import bevy_pbr::mesh_functions::{get_tag, get_world_from_local}
-#import bevy_pbr::mesh_view_bindings::{clustered_lights, lights, view}
-#import bevy_pbr::mesh_view_types::POINT_LIGHT_FLAGS_SPOT_LIGHT_Y_NEGATIVE
-#import bevy_pbr::view_transformations::{depth_ndc_to_view_z, direction_view_to_world, direction_world_to_view, position_world_to_clip, position_world_to_view}
+import bevy_pbr::render::clustered_forward::{get_clusterable_object_id, unpack_clusterable_object_index_ranges, view_fragment_cluster_index};
+import bevy_pbr::render::forward_io::{Vertex, decompress_vertex};
+import bevy_pbr::render::mesh_functions::{get_tag, get_world_from_local};
+import bevy_pbr::render::mesh_view_bindings::{clustered_lights, lights, view};
+import bevy_pbr::render::mesh_view_types::POINT_LIGHT_FLAGS_SPOT_LIGHT_Y_NEGATIVE;
+import bevy_pbr::render::pbr_lighting::getDistanceAttenuation;
+import bevy_pbr::render::view_transformations::{depth_ndc_to_view_z, direction_view_to_world, direction_world_to_view, position_world_to_clip, position_world_to_view};
+@if(DEPTH_PREPASS) import bevy_pbr::prepass::utils::prepass_depth;
+@if(DISTANCE_FOG) import bevy_pbr::render::{mesh_view_bindings::fog, pbr_functions::apply_fog};
+@if(TONEMAP_IN_SHADER) import bevy_core_pipeline::tonemapping::tone_mapping;
 
 {{kernel}}
 struct Playback {
@@ -33,14 +35,14 @@ struct Playback {
     pivot_at_base: f32,
 }
 
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> playback: Playback;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var color_sheet: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var color_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(3) var motion_sheet: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(4) var motion_sampler: sampler;
-@group(#{MATERIAL_BIND_GROUP}) @binding(5) var key_table: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(6) var lighting_sheet: texture_2d<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(7) var emission_sheet: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(0) var<uniform> playback: Playback;
+@group(constants::MATERIAL_BIND_GROUP) @binding(1) var color_sheet: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(2) var color_sampler: sampler;
+@group(constants::MATERIAL_BIND_GROUP) @binding(3) var motion_sheet: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(4) var motion_sampler: sampler;
+@group(constants::MATERIAL_BIND_GROUP) @binding(5) var key_table: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(6) var lighting_sheet: texture_2d<f32>;
+@group(constants::MATERIAL_BIND_GROUP) @binding(7) var emission_sheet: texture_2d<f32>;
 
 struct Corner {
     @builtin(position) clip: vec4f,
@@ -73,11 +75,12 @@ fn own_effect() -> FlipbookEffect {
 }
 
 @vertex
-fn vertex(in: Vertex) -> Corner {
+fn vertex(stored: Vertex) -> Corner {
+    let in = decompress_vertex(stored, stored.instance_index);
     let effect = own_effect();
     // A `Playing` keeps its age in its entity's tag. Any small number there reads as zero.
-    let moment = flipbook_moment(effect.book, playback.age + bitcast<f32>(get_tag(in.instance_index)));
-    let model = get_world_from_local(in.instance_index);
+    let moment = flipbook_moment(effect.book, playback.age + bitcast<f32>(get_tag(stored.instance_index)));
+    let model = get_world_from_local(stored.instance_index);
     var uv = in.uv;
     var position = (model * vec4f(in.position, 1.0)).xyz;
     if playback.billboard > 0.0 {
@@ -96,7 +99,7 @@ fn light_on(surface: FlipbookSurface, axes: FlipbookAxes, in: Corner, depth: f32
         sum += (*sun).color.rgb * flipbook_response(surface.positive, surface.negative, axes, (*sun).direction_to_light);
     }
     let near = unpack_clusterable_object_index_ranges(view_fragment_cluster_index(in.clip.xy, -depth, is_flat));
-    for (var at = near.first_point_light_index_offset; at < near.first_reflection_probe_index_offset; at++) {
+    for (var at = near.first_point_light_index_offset; at < near.first_rect_light_index_offset; at++) {
         let lamp = clustered_lights.data[get_clusterable_object_id(at)];
         let way = lamp.position_radius.xyz - in.position;
         var reach = getDistanceAttenuation(dot(way, way), lamp.color_inverse_square_range.w);
@@ -126,18 +129,16 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     if effect.lit > 0.0 {
         color = flipbook_lit(surface, light_on(surface, axes, in, depth, is_flat));
     }
-#ifdef DISTANCE_FOG
-    // Bevy's fog fills all that it is given, so take away its share of what the effect leaves clear.
-    let clear = bevy_pbr::pbr_functions::apply_fog(bevy_pbr::mesh_view_bindings::fog, vec4f(0.0), in.position, view.world_position, in.clip.xy);
-    color = bevy_pbr::pbr_functions::apply_fog(bevy_pbr::mesh_view_bindings::fog, color, in.position, view.world_position, in.clip.xy) - clear * (1.0 - color.a);
-#endif
-#ifdef TONEMAP_IN_SHADER
-    let cover = flipbook_cover(color);
-    color = vec4f(tone_mapping(color / cover, view.color_grading).rgb * cover, color.a);
-#endif
+    @if(DISTANCE_FOG) {
+        // Bevy's fog fills all that it is given, so take away its share of what the effect leaves clear.
+        let clear = apply_fog(fog, vec4f(0.0), in.position, view.world_position, in.clip.xy);
+        color = apply_fog(fog, color, in.position, view.world_position, in.clip.xy) - clear * (1.0 - color.a);
+    }
+    @if(TONEMAP_IN_SHADER) {
+        let cover = flipbook_cover(color);
+        color = vec4f(tone_mapping(color / cover, view.color_grading).rgb * cover, color.a);
+    }
     var behind = 1e30;
-#ifdef DEPTH_PREPASS
-    behind = -depth_ndc_to_view_z(max(bevy_pbr::prepass_utils::prepass_depth(in.clip, 0u), 1e-20));
-#endif
+    @if(DEPTH_PREPASS) behind = -depth_ndc_to_view_z(max(prepass_depth(in.clip, 0u), 1e-20));
     return color * flipbook_fade(axes.height, playback.softness, select(playback.near_fade, 0.0, is_flat), depth, behind);
 }
