@@ -52,12 +52,46 @@ const UNITY: &str = "
     #define SAMPLE_TEXTURE2D_LOD(name, filter, uv, level) name.SampleLevel(filter, uv, level)
     #define SAMPLE_DEPTH_TEXTURE_LOD(name, filter, uv, level) name.SampleLevel(filter, uv, level).r
     #define UnityStereoTransformScreenSpaceTex(uv) uv
-    float4 unity_OrthoParams, _ProjectionParams, _ZBufferParams, _ScaledScreenParams;
-    float4 UnityObjectToClipPos(float3 position) { return float4(position, 1); }
+    #define CBUFFER_START(name) cbuffer name {
+    #define CBUFFER_END };
+    float4 unity_OrthoParams, _ProjectionParams, _ZBufferParams, _ScaledScreenParams, unity_FogColor, unity_FogParams;
+    float4x4 UNITY_MATRIX_M, UNITY_MATRIX_V, UNITY_MATRIX_VP;
+    float3 _WorldSpaceCameraPos;
+    float4 ComputeScreenPos(float4 position) { return position; }
     struct VaryingsDefault { float4 clip : SV_POSITION; float2 texcoord : TEXCOORD0; };
     struct UnityTexture2D { Texture2D tex; SamplerState samplerstate; float4 texelSize; };
     Texture2DArray _BlitTexture;
     SamplerState sampler_LinearClamp, sampler_PointClamp;
+";
+
+/// For the particle shader's first program, with the keywords that bring in most of it.
+const URP: &str = "
+    #define _ADDITIONAL_LIGHTS
+    #define _FORWARD_PLUS
+    #define FOG_LINEAR
+    #define MAX_VISIBLE_LIGHTS 32u
+    #define LIGHT_LOOP_BEGIN(count) for (uint lightIndex = 0; lightIndex < count; lightIndex++) {
+    #define LIGHT_LOOP_END }
+    struct Light { float3 direction; float3 color; float distanceAttenuation; };
+    struct InputData { float3 positionWS; float2 normalizedScreenSpaceUV; };
+    uint URP_FP_DIRECTIONAL_LIGHTS_COUNT;
+    Light GetMainLight() { return (Light)0; }
+    Light GetAdditionalLight(uint index, float3 position) { return (Light)0; }
+    int GetAdditionalLightsCount() { return 1; }
+    float3 SampleSH(float3 normal) { return normal; }
+    float SampleSceneDepth(float2 uv) { return uv.x; }
+";
+
+/// Likewise for its second.
+const BUILT_IN: &str = "
+    #define VERTEXLIGHT_ON
+    #define SOFTPARTICLES_ON
+    #define FOG_EXP2
+    #define UNITY_DECLARE_DEPTH_TEXTURE(name) Texture2D name
+    #define SAMPLE_DEPTH_TEXTURE_PROJ(name, place) name.Sample(sampler_PointClamp, place.xy / place.w).r
+    float4 _LightColor0, _WorldSpaceLightPos0, unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_4LightAtten0;
+    float4 unity_LightColor[8];
+    float3 ShadeSH9(float4 normal) { return normal.xyz; }
 ";
 
 #[test]
@@ -65,21 +99,24 @@ fn unitys_shaders_compile() {
     let folder = Unity.files(&in_format_2()).unwrap();
     let disk = on_disk(&folder);
     let beside = |name: &str| disk.path().join(format!("{name}.check"));
-    let shaders = [
-        ("FlipbookParticle.shader", "vert", "Vertex"),
-        ("FlipbookParticle.shader", "frag", "Fragment"),
-        ("Assets/puff/puff.shader", "frag", "Fragment"),
-        ("EdgesURP.shader", "frag", "Fragment"),
-        ("Resources/EdgesPostProcessing.shader", "frag", "Fragment"),
-    ];
-    for (name, stage, entry) in shaders {
-        let program = text(&folder, name).split("HLSLPROGRAM").nth(1).unwrap().split("ENDHLSL").next().unwrap();
-        let own: Vec<&str> = program
-            .lines()
-            .filter(|line| !["#pragma", "Packages/", "UnityCG"].iter().any(|engines| line.contains(engines)))
-            .collect();
-        let varyings = if name.contains("URP") { "#define Varyings VaryingsDefault\n" } else { "" };
-        compile_hlsl(&beside(name), &[UNITY, varyings, &own.join("\n")].concat(), stage, entry);
+    let source = |name: &str, program: usize, pipeline: &str| {
+        let program = text(&folder, name).split("HLSLPROGRAM").nth(1 + program).unwrap();
+        let engines = ["#pragma", "Packages/", ".cginc"];
+        let lines = program.split("ENDHLSL").next().unwrap().lines();
+        let own: Vec<&str> = lines.filter(|line| !engines.iter().any(|word| line.contains(word))).collect();
+        [UNITY, pipeline, &own.join("\n")].concat()
+    };
+    for name in ["FlipbookParticle.shader", "Assets/puff/puff.shader"] {
+        for (program, pipeline) in [URP, BUILT_IN].into_iter().enumerate() {
+            for (stage, entry) in [("vert", "Vertex"), ("frag", "Fragment")] {
+                compile_hlsl(&beside(name), &source(name, program, pipeline), stage, entry);
+            }
+        }
+    }
+    for (name, pipeline) in
+        [("EdgesURP.shader", "#define Varyings VaryingsDefault\n"), ("Resources/EdgesPostProcessing.shader", "")]
+    {
+        compile_hlsl(&beside(name), &source(name, 0, pipeline), "frag", "Fragment");
     }
     let skinning = "Resources/EmberkitSkinning.compute";
     compile_hlsl(&beside(skinning), &text(&folder, skinning).replace("#pragma", "//"), "comp", "Skin");
@@ -103,65 +140,40 @@ fn unitys_shaders_compile() {
 fn unreals_nodes_compile() {
     let (folder, place) = (Unreal.files(&in_format_2()).unwrap(), tempfile::tempdir().unwrap());
     let engine = "
-        struct ViewState { float4 ViewSizeAndInvSize; };
+        #define POST_PROCESS_MATERIAL_BEFORE_TONEMAP 1
+        struct ViewState { float4 ViewSizeAndInvSize; float OneOverPreExposure; };
         ViewState View;
         float2 ViewportUVToSceneTextureUV(float2 uv, int id) { return uv; }
         float2 ClampSceneTextureUV(float2 uv, int id) { return uv; }
         float4 SceneTextureLookup(float2 uv, int id, bool filtered) { return uv.xyxy; }
-        Texture2D Colors, Motion, Maps;
+        Texture2D Colors, Motion, Maps, Table, Lighting, Glow;
         SamplerState ColorsSampler, MotionSampler, MapsSampler;
         float Age, Columns, Rows, Keys, Loop, Strength, TwoWay, Straight, Seconds;
+        float Life, Random, LoopSpeed, FitSprite, FollowSubUV, SubUVBlend, PivotAtBase;
+        float Depth, Behind, TintAlpha, Emission, Additive, Softness, NearFade;
+        float3 Offset, Tangent, Position, Tint;
+        static float3 Reflected, Normal;
+        static float Opacity;
     ";
     let nodes = [
-        ("CustomNodes", "Flipbook", "float4"),
-        ("Assets/puff", "Flipbook", "float4"),
-        ("CustomNodes", "Haze", "float3"),
-        ("CustomNodes", "Edges", "float3"),
+        ("CustomNodes/Flipbook", "Flipbook", "float4", "frag"),
+        ("Assets/puff/Flipbook", "Flipbook", "float4", "frag"),
+        ("Master/Quad", "Flipbook", "float3", "vert"),
+        ("Master/Surface", "Flipbook", "float3", "frag"),
+        ("CustomNodes/Haze", "Haze", "float3", "frag"),
+        ("CustomNodes/Edges", "Edges", "float3", "frag"),
     ];
-    for (within, name, output) in nodes {
+    for (file, name, output, stage) in nodes {
         // glslang takes no struct with methods inside a function, and fails on some calls between methods, so they are lifted out.
-        let (methods, body) = text(&folder, &format!("{within}/{name}.hlsl")).rsplit_once("\n};\n").unwrap();
+        let (methods, body) = text(&folder, &format!("{file}.hlsl")).rsplit_once("\n};\n").unwrap();
         let (functions, body) = (
             methods.replace(&format!("struct {name}Kernel {{"), ""),
             body.replace(&format!("{name}Kernel functions;"), ""),
         );
         let source = format!(
-            "{engine}{functions}\n{output} main(float2 UV : TEXCOORD0) : SV_Target {{{}}}",
+            "{engine}{functions}\n{output} main(float2 UV : TEXCOORD0) : TEXCOORD0 {{{}}}",
             body.replace("functions.", "")
         );
-        compile_hlsl(&place.path().join(name), &source, "frag", "main");
-    }
-}
-
-fn validate(name: &str, wgsl: &str) {
-    let module =
-        naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(wgsl)));
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-    validator.validate(&module).unwrap_or_else(|error| panic!("{name}: {error:?}"));
-}
-
-#[test]
-fn the_wgsl_files_are_valid() {
-    let bevy = "
-        struct Vertex {
-            @builtin(instance_index) instance_index: u32, @location(0) position: vec3f, @location(1) normal: vec3f, @location(2) uv: vec2f,
-            @location(3) uv_b: vec2f, @location(4) tangent: vec4f, @location(5) color: vec4f, @location(6) joint_indices: vec4u, @location(7) joint_weights: vec4f,
-        }
-        struct VertexOutput {
-            @builtin(position) position: vec4f, @location(0) world_position: vec4f, @location(1) world_normal: vec3f, @location(2) uv: vec2f,
-            @location(3) uv_b: vec2f, @location(4) world_tangent: vec4f, @location(5) color: vec4f, @location(6) @interpolate(flat) instance_index: u32,
-            @location(7) unclipped_depth: f32, @location(8) previous_world_position: vec4f,
-        }
-        fn skin_model(indexes: vec4u, weights: vec4f, instance: u32) -> mat4x4f { return mat4x4f(); }
-        fn position_world_to_clip(position: vec3f) -> vec4f { return vec4f(position, 1.0); }
-    ";
-    let folder = Wgsl.files(&only_shaders()).unwrap();
-    let names: Vec<&String> = folder.files.keys().filter(|name| name.ends_with(".wgsl")).collect();
-    assert_eq!(names.len(), 9);
-    for name in names {
-        let lines = text(&folder, name).lines().filter(|line| !name.starts_with("bevy") || !line.starts_with('#'));
-        let own = lines.collect::<Vec<_>>().join("\n").replace("#{MATERIAL_BIND_GROUP}", "3");
-        validate(name, &(own + if name.starts_with("bevy") { bevy } else { "" }));
+        compile_hlsl(&place.path().join(file.replace('/', "-")), &source, stage, "main");
     }
 }

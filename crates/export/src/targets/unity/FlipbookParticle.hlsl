@@ -79,6 +79,10 @@ Varyings Vertex(Attributes input) {
 }
 
 #ifdef FLIPBOOK_URP
+float3 LampOn(FlipbookSurface surface, FlipbookAxes axes, Light lamp) {
+    return lamp.color * (lamp.distanceAttenuation * flipbook_response(surface.positive, surface.negative, axes, lamp.direction));
+}
+
 float3 LightOn(FlipbookSurface surface, FlipbookAxes axes, Varyings input) {
     Light sun = GetMainLight();
     float3 sum = SampleSH(-axes.away) + sun.color * flipbook_response(surface.positive, surface.negative, axes, sun.direction);
@@ -87,15 +91,15 @@ float3 LightOn(FlipbookSurface surface, FlipbookAxes axes, Varyings input) {
     InputData inputData = (InputData)0;
     inputData.positionWS = input.world;
     inputData.normalizedScreenSpaceUV = input.screen.xy / input.screen.w;
-    uint count = GetAdditionalLightsCount();
-#ifdef LIGHT_LOOP_BEGIN
-    LIGHT_LOOP_BEGIN(count)
-#else
-    for (uint lightIndex = 0u; lightIndex < count; lightIndex++) {
-#define LIGHT_LOOP_END }
+#if defined(_FORWARD_PLUS) || defined(_CLUSTER_LIGHT_LOOP)
+    // That loop leaves out any further directional lights.
+    [loop] for (uint at = 0u; at < min(URP_FP_DIRECTIONAL_LIGHTS_COUNT, MAX_VISIBLE_LIGHTS); at++) {
+        sum += LampOn(surface, axes, GetAdditionalLight(at, input.world));
+    }
 #endif
-        Light lamp = GetAdditionalLight(lightIndex, input.world);
-        sum += lamp.color * (lamp.distanceAttenuation * flipbook_response(surface.positive, surface.negative, axes, lamp.direction));
+    uint count = GetAdditionalLightsCount();
+    LIGHT_LOOP_BEGIN(count)
+        sum += LampOn(surface, axes, GetAdditionalLight(lightIndex, input.world));
     LIGHT_LOOP_END
 #endif
     return sum;
@@ -105,6 +109,7 @@ float3 LightOn(FlipbookSurface surface, FlipbookAxes axes, Varyings input) {
 #else
 float3 LightOn(FlipbookSurface surface, FlipbookAxes axes, Varyings input) {
     float3 sum = ShadeSH9(float4(-axes.away, 1.0)) + _LightColor0.rgb * flipbook_response(surface.positive, surface.negative, axes, _WorldSpaceLightPos0.xyz);
+#ifdef VERTEXLIGHT_ON
     // With no pass that adds them, the four nearest lamps come as vertex lights.
     for (int at = 0; at < 4; at++) {
         float3 way = float3(unity_4LightPosX0[at], unity_4LightPosY0[at], unity_4LightPosZ0[at]) - input.world;
@@ -112,6 +117,7 @@ float3 LightOn(FlipbookSurface surface, FlipbookAxes axes, Varyings input) {
         float response = flipbook_response(surface.positive, surface.negative, axes, way * rsqrt(squared));
         sum += unity_LightColor[at].rgb * (response / (1.0 + squared * unity_4LightAtten0[at]));
     }
+#endif
     return sum;
 }
 
@@ -155,7 +161,8 @@ float4 Fragment(Varyings input) : SV_Target {
     FlipbookAxes axes = flipbook_plane(ddx(input.world), ddy(input.world), steps, gaze);
     FlipbookSurface surface = flipbook_tinted(flipbook_surface_on_quad(FLIPBOOK_HOST, effect, moment, input.uv, steps, _Emission), input.color, _Additive);
     float4 color = float4(surface.emission, surface.color.a);
-    if (effect.lit > 0.0) color = flipbook_lit(surface, LightOn(surface, axes, input));
+    // `lit` is a function of HLSL's, so the translator renames the field.
+    if (effect.lit_ > 0.0) color = flipbook_lit(surface, LightOn(surface, axes, input));
     float depth = -mul(UNITY_MATRIX_V, float4(input.world, 1.0)).z;
     color = flipbook_fogged(color, float4(unity_FogColor.rgb, FogShare(depth)));
     return color * flipbook_fade(axes.height, _Softness, _NearFade * (1.0 - unity_OrthoParams.w), depth, DistanceBehind(input.screen));

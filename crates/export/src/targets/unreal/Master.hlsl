@@ -68,11 +68,7 @@ return right * corner.x + up * corner.y - Offset;
 float2 uv = UV;
 float4 steps = float4(ddx(UV), ddy(UV));
 if (FollowSubUV > 0.5) {
-    float share = 0.0;
-#if USE_PARTICLE_SUBUVS
-    share = Parameters.Particle.SubUVLerp;
-#endif
-    float3 picked = functions.flipbook_sub_image(effect.book, UV, share);
+    float3 picked = functions.flipbook_sub_image(effect.book, UV, SubUVBlend);
     uv = picked.xy;
     age = Age + picked.z;
     steps *= effect.book.cells.grid.xyxy;

@@ -17,6 +17,8 @@ TOOLS = unreal.AssetToolsHelpers.get_asset_tools()
 EDITING = unreal.MaterialEditingLibrary
 FLOAT3 = unreal.CustomMaterialOutputType.CMOT_FLOAT3
 ROOT = "/Game/Emberkit"
+# The inputs of the Custom nodes that do not take their source's first output.
+SOURCE_OUTPUTS = {"TintAlpha": "A", "SubUVBlend": "Blend"}
 
 
 def set_properties(target: unreal.Object, **properties: Any) -> None:
@@ -89,6 +91,11 @@ def make_master(textures: dict[str, unreal.Texture2D]) -> unreal.Material:
     set_properties(material, blend_mode=unreal.BlendMode.BLEND_ALPHA_COMPOSITE, two_sided=True, used_with_niagara_sprites=True)
     lighting = unreal.TranslucencyLightingMode.TLM_VOLUMETRIC_DIRECTIONAL
     set_properties(material, translucency_lighting_mode=lighting, tangent_space_normal=False)
+    # A phone would otherwise give the nodes their time and position in 16 bits.
+    set_properties(material, float_precision_mode=unreal.MaterialFloatPrecisionMode.MFPM_FULL_MATERIAL_EXPRESSION_ONLY)
+    pins = unreal.MaterialProperty
+    # Before 5.6, Unreal hides this pin from Python.
+    offset_pin = getattr(pins, "MP_WORLD_POSITION_OFFSET", None)
 
     def node(kind: str, **properties: Any) -> unreal.MaterialExpression:
         made = EDITING.create_material_expression(material, getattr(unreal, "MaterialExpression" + kind))
@@ -102,7 +109,8 @@ def make_master(textures: dict[str, unreal.Texture2D]) -> unreal.Material:
         made = node("Custom", description=name, output_type=FLOAT3, inputs=[custom_input(pin) for pin in inputs])
         set_properties(made, additional_outputs=[custom_output(*output) for output in outputs.items()])
         for pin, source in inputs.items():
-            EDITING.connect_material_expressions(source, "A" if pin == "TintAlpha" else "", made, pin)
+            if not EDITING.connect_material_expressions(source, SOURCE_OUTPUTS.get(pin, ""), made, pin):
+                unreal.log_error(f"Could not connect the input {pin} of the node {name} in M_Emberkit; connect it by hand.")
         return made
 
     sheets = {
@@ -110,7 +118,7 @@ def make_master(textures: dict[str, unreal.Texture2D]) -> unreal.Material:
         for name, texture in textures.items()
     }
     shared = {"UV": node("TextureCoordinate"), "Life": node("ParticleRelativeTime"), "Seconds": node("Time"), "Random": node("ParticleRandom")}
-    shared |= parameters(Age=0.0, LoopSpeed=1.0, FitSprite=1.0, FollowSubUV=0.0)
+    shared |= parameters(Age=0.0, LoopSpeed=1.0, FitSprite=float(offset_pin is not None), FollowSubUV=0.0)
 
     offset, places = node("Subtract"), unreal.WorldPositionIncludedOffsets
     EDITING.connect_material_expressions(node("WorldPosition", world_position_shader_offset=places.WPT_EXCLUDE_ALL_SHADER_OFFSETS), "", offset, "A")
@@ -120,13 +128,15 @@ def make_master(textures: dict[str, unreal.Texture2D]) -> unreal.Material:
 
     color = node("ParticleColor")
     scene = {"Position": node("WorldPosition", world_position_shader_offset=places.WPT_CAMERA_RELATIVE), "Depth": node("PixelDepth")}
-    scene |= {"Behind": node("SceneDepth"), "Tint": color, "TintAlpha": color}
+    scene |= {"Behind": node("SceneDepth"), "Tint": color, "TintAlpha": color, "SubUVBlend": node("ParticleSubUVProperties")}
     look = parameters(Emission=1.0, Additive=0.0, Softness={{ softness }}, NearFade={{ near_fade }})
     outputs = {"Reflected": FLOAT3, "Normal": FLOAT3, "Opacity": unreal.CustomMaterialOutputType.CMOT_FLOAT1}
     surface = custom("Surface", shared | sheets | scene | look, outputs)
 
-    pins = unreal.MaterialProperty
-    EDITING.connect_material_property(quad, "", pins.MP_WORLD_POSITION_OFFSET)
+    if offset_pin is None:
+        unreal.log_warning("In M_Emberkit, connect the node Quad to World Position Offset, and set FitSprite to 1.")
+    else:
+        EDITING.connect_material_property(quad, "", offset_pin)
     for output, pin in {"": pins.MP_EMISSIVE_COLOR, "Reflected": pins.MP_BASE_COLOR, "Normal": pins.MP_NORMAL, "Opacity": pins.MP_OPACITY}.items():
         EDITING.connect_material_property(surface, output, pin)
     EDITING.layout_material_expressions(material)
@@ -141,6 +151,12 @@ def master(textures: dict[str, unreal.Texture2D]) -> unreal.Material:
         file = HERE / "Master" / f"{custom.get_editor_property('description')}.hlsl"
         if file.is_file():
             custom.set_editor_property("code", file.read_text(encoding="utf-8"))
+    # Its default sheets are the first effect's, which may since have been deleted, or baked with another curve.
+    for sheet in nodes(material, "TextureObjectParameter"):
+        name = str(sheet.get_editor_property("parameter_name"))
+        if name in textures:
+            texture = sheet.get_editor_property("texture") or textures[name]
+            set_properties(sheet, texture=texture, sampler_type=sampler_type(texture))
     EDITING.recompile_material(material)
     unreal.EditorAssetLibrary.save_loaded_asset(material)
     return material

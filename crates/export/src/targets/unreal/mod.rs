@@ -2,7 +2,7 @@
 
 use emberkit_core::flipbook::{NEAR_FADE, SOFTNESS};
 use emberkit_core::params::{Kind, Parameters};
-use emberkit_core::{Image, Picture, Size, Vec4, color};
+use emberkit_core::{Blocks, Image, Picture, Size, Vec4, color};
 use emberkit_files::image;
 use serde_json::json;
 
@@ -106,14 +106,16 @@ fn table(effect: &Exported) -> Image {
 fn add_flipbook(folder: &mut Folder, exported: Exported, kernel: &Translated, mobile: bool) -> Result<(), ExportError> {
     let (effect, place) = (&exported, (Unreal.layout().assets)(&exported.name));
     let mut settings = effect.json(|file| file.name.clone());
+    // Unreal leaves a texture uncompressed unless its sides are multiples of 4.
+    let compresses = |file: &SheetFile| file.wants_blocks(mobile) && Blocks::Bc7.padded(file.size) == file.size;
     let sheet = |file: &SheetFile| {
-        let (slot, is_compressed) = (file.slot.map(Slot::name), file.wants_blocks(mobile));
+        let (slot, is_compressed) = (file.slot.map(Slot::name), compresses(file));
         json!({ "file": file.name, "role": file.label, "slot": slot, "srgb": file.is_srgb, "float": file.is_float, "compressed": is_compressed })
     };
     let table_name = format!("{}-table.exr", effect.name);
     folder.add_bytes(format!("{place}/{table_name}"), image::encode(&table_name, &table(effect))?);
     (settings["sheets"], settings["values"]) = (effect.files.iter().map(sheet).collect(), table_name.into());
-    let bytes = |file: &SheetFile| file.gpu_bytes(file.wants_blocks(mobile), true);
+    let bytes = |file: &SheetFile| file.gpu_bytes(compresses(file), true);
     let note = Some("in Unreal, the script makes a material instance for each effect, under /Game/Emberkit");
     folder.delivery = Some(Delivery { note, ..effect.delivery("Run", "import_emberkit.py".into(), bytes) });
     folder.add(format!("{place}/settings.json"), format!("{settings:#}"));
