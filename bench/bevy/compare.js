@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { BUDGETED, ROOT, at, difference, judge, makeBook, makeRig, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
-import { AMBIENT, SHOTS, SIZE, makeSixWay, wanted, without } from '../../crates/export/tests/browser/stage.js';
+import { AMBIENT, SHOTS, SIZE, makeSixWay, staged } from '../../crates/export/tests/browser/stage.js';
 
 makeRig();
 makeSixWay();
@@ -37,6 +37,6 @@ judge(drawn, [
   ['flipbook_shadow', drawn('wall'), 0.01],
   ['rig.gltf', drawn('dual-quaternion.glb'), 0.1],
   ['rig.gltf_prepass', drawn('dual-quaternion.glb_prepass'), 0.1],
+  ...staged()(0.03),
 ]);
-judge((name) => without(drawn(name), drawn(`${name}_empty`)), SHOTS.map((shot) => [shot.name, wanted(shot), 0.7]));
 console.log(`control: linear blending is ${difference(drawn('linear.glb'), drawn('rig.gltf')).toFixed(3)} from dual quaternions`);

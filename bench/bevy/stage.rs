@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::emberkit::{self, FlipbookMaterial, Playing};
 
-/// Draws each shot of stage.json, with the effect and without.
+/// Draws each shot of stage.json.
 pub fn draw(app: &mut App) {
     let stage: Value = serde_json::from_slice(&std::fs::read("stage.json").unwrap()).unwrap();
     let number = |value: &Value| value.as_f64().unwrap() as f32;
@@ -18,7 +18,7 @@ pub fn draw(app: &mut App) {
 
     for shot in stage["shots"].as_array().unwrap() {
         let world = app.world_mut();
-        let paint = StandardMaterial { base_color: Color::srgb_u8(80, 80, 80), perceptual_roughness: 1.0, ..default() };
+        let paint = StandardMaterial { base_color: Color::BLACK, unlit: true, ..default() };
         let floor = (Mesh3d(world.add_asset(Plane3d::default().mesh().size(6.0, 6.0))), MeshMaterial3d::<StandardMaterial>(world.add_asset(paint)));
         let sun = DirectionalLight { illuminance: PI * number(&shot["sun"]), ..default() };
         let lamp = PointLight { color: Color::srgb_from_array(triple(&shot["color"])), intensity: 20.0 * PI * PI, ..default() };
@@ -40,7 +40,6 @@ pub fn draw(app: &mut App) {
 
         let [red, green, blue] = triple(&stage["ambient"]);
         let camera = (
-            Camera { clear_color: Color::srgb_u8(0x10, 0x18, 0x20).into(), ..default() },
             Projection::from(PerspectiveProjection { fov: 35_f32.to_radians(), ..default() }),
             Transform::from_translation(triple(&shot["camera"]).into()).looking_at(triple(&shot["target"]).into(), Vec3::Y),
             // An exposure of 1.
@@ -49,11 +48,8 @@ pub fn draw(app: &mut App) {
             DistanceFog { color: Color::srgb_u8(0x80, 0x88, 0x90), falloff: FogFalloff::Exponential { density: number(&shot["fog"]) }, ..default() },
             DepthPrepass,
         );
-        let name = shot["name"].as_str().unwrap();
-        crate::photograph(app, name, size, camera.clone());
-        app.world_mut().despawn(effect);
-        crate::photograph(app, &format!("{name}_empty"), size, camera);
-        for entity in scenery {
+        crate::photograph(app, shot["name"].as_str().unwrap(), size, camera);
+        for entity in scenery.into_iter().chain([effect]) {
             app.world_mut().despawn(entity);
         }
     }

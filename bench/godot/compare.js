@@ -3,7 +3,7 @@
 //   GODOT=path/to/godot node bench/godot/compare.js [RENDERING_METHOD...]
 import fs from 'node:fs';
 import { BUDGETED, at, difference, judge, makeBook, makePhoto, makeRig, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
-import { AMBIENT, SHOTS, SIZE, controls, makeSixWay, wanted, without } from '../../crates/export/tests/browser/stage.js';
+import { AMBIENT, SHOTS, SIZE, controls, makeSixWay, staged } from '../../crates/export/tests/browser/stage.js';
 import { importAll, runScript } from './project.js';
 
 const RENDERERS = process.argv.length > 2 ? process.argv.slice(2) : ['forward_plus', 'mobile', 'gl_compatibility'];
@@ -40,8 +40,8 @@ function check(name, isRight, found) {
 }
 
 const drawn = (name) => read(`game/drawn_${name}.png`);
-const staged = SHOTS.map((shot) => [shot.name, wanted(shot)]);
-console.log(`controls: a hard edge and a lamp on the wrong side are ${controls(SHOTS).map((error) => error.toFixed(2)).join(' and ')} from render`);
+const shots = staged();
+console.log(`controls: a hard edge and a lamp on the wrong side are ${controls().map((error) => error.toFixed(2)).join(' and ')} from render`);
 
 for (const renderer of RENDERERS) {
   const isCompatibility = renderer === 'gl_compatibility';
@@ -65,9 +65,8 @@ for (const renderer of RENDERERS) {
 
   runScript('stage.gd', renderer);
   // Compatibility blends sRGB values, so soft edges differ.
-  const limit = isCompatibility ? 3 : 0.7;
-  const effectIn = (name) => without(drawn(name), drawn(`${name.replace('_phone', '')}_empty`));
-  judge(effectIn, [...staged.map(([name, picture]) => [name, picture, limit]), ['left_phone', staged[0][1], limit]]);
+  const rows = shots(isCompatibility ? 0.3 : 0.03);
+  judge(drawn, [...rows, rows[0].with(0, 'left_phone')]);
   const { memory, slow, loop, once, starts, canvas } = JSON.parse(fs.readFileSync(at('game/found.json')));
   for (const [name, bytes] of Object.entries(memory)) check(`memory, ${name}`, Math.abs(bytes / promised - 1) < 0.1, `${(bytes / promised).toFixed(3)} of the bake's`);
   check('slow motion', slow.every((light, frame) => light !== slow[frame - 1]), `${new Set(slow).size} pictures in ${slow.length} frames`);

@@ -1,5 +1,5 @@
 ## Draws the pictures that compare.js judges.
-extends "res://pictures.gd"
+extends "res://viewports.gd"
 
 const SHOT := "res://emberkit/assets/煙_puff/煙_puff"
 

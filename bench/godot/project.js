@@ -5,7 +5,7 @@ import { at, write } from '../../crates/export/tests/browser/inputs.js';
 
 /** Godot exits 0 on a shader error, so its log is judged. */
 function godot(...flags) {
-  const { stdout, stderr, error } = spawnSync('xvfb-run', ['-a', process.env.GODOT ?? 'godot', '--path', at('game'), ...flags], { timeout: 300_000 });
+  const { stdout, stderr, error } = spawnSync('xvfb-run', ['-a', process.env.GODOT ?? 'godot', '--path', at('game'), ...flags], { timeout: 300_000, maxBuffer: Infinity });
   const log = `${stdout}${stderr}`;
   if (error || /SHADER ERROR|SCRIPT ERROR|Failed load|Parse Error|Error loading/.test(log)) throw new Error(`${error ?? ''}${log}`);
   return log;
@@ -13,7 +13,7 @@ function godot(...flags) {
 
 export function importAll() {
   write('game/project.godot', 'config_version=5\n[rendering]\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1)\ntextures/vram_compression/import_etc2_astc=true\n');
-  for (const script of ['pictures', 'draw', 'stage']) fs.copyFileSync(new URL(`${script}.gd`, import.meta.url), at(`game/${script}.gd`));
+  for (const script of ['viewports', 'draw', 'stage', 'picture']) fs.copyFileSync(new URL(`${script}.gd`, import.meta.url), at(`game/${script}.gd`));
   godot('--headless', '--quiet', '--import');
 }
 

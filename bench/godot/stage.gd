@@ -1,12 +1,11 @@
 ## Draws the shots of stage.js, and watches the exported scenes play. It writes what it finds to found.json.
-extends "res://pictures.gd"
+extends "res://viewports.gd"
 
 
 func _initialize() -> void:
 	var stage: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://stage.json"))
 	var found := {"memory": {"as baked": await _memory("large"), "imported": await _memory("large_phone")}}
 	for shot in stage.shots:
-		await _save(shot.name + "_empty", stage.size[0], stage.size[1], _surroundings(shot, stage.ambient))
 		await _save(shot.name, stage.size[0], stage.size[1], _surroundings(shot, stage.ambient) + [_effect("ball", shot)])
 	await _save("left_phone", stage.size[0], stage.size[1], _surroundings(stage.shots[0], stage.ambient) + [_effect("phone", stage.shots[0])])
 
@@ -50,7 +49,7 @@ func _surroundings(shot: Dictionary, ambient: Array) -> Array:
 	camera.look_at_from_position(_vector(shot.camera), _vector(shot.target))
 	camera.environment = Environment.new()
 	camera.environment.background_mode = Environment.BG_COLOR
-	camera.environment.background_color = Color("#101820")
+	camera.environment.background_color = Color.BLACK
 	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	camera.environment.ambient_light_color = _color(ambient).linear_to_srgb()
 	camera.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
@@ -71,7 +70,8 @@ func _surroundings(shot: Dictionary, ambient: Array) -> Array:
 	ground.mesh = PlaneMesh.new()
 	ground.mesh.size = Vector2(6.0, 6.0)
 	ground.material_override = StandardMaterial3D.new()
-	ground.material_override.albedo_color = Color("#505050")
+	ground.material_override.albedo_color = Color.BLACK
+	ground.material_override.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	return [camera, sun, lamp, ground]
 
 

@@ -263,7 +263,7 @@ impl Report for ExportReport {
             Some(("Memory", format!("{} on the GPU{}", report::memory(*texture_bytes), fallback.unwrap_or_default()))),
             (percent >= 0.5)
                 .then(|| ("Fill", format!("its quad follows the effect, and draws {percent:.0}% fewer pixels"))),
-            note.map(|note| ("Note", note.into())),
+            note.clone().map(|note| ("Note", note)),
         ];
         let facts =
             facts.into_iter().flatten().chain(report::of_outside(&self.outside)).chain(report::of_files(&self.written));

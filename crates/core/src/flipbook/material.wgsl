@@ -95,7 +95,7 @@ fn flipbook_point(effect: FlipbookEffect, uv: vec2f, at_base: f32) -> vec2f {
 
 // The light of a six-way map's emission, from dull red to nearly white. Its toe hides the noise of block compression.
 fn flipbook_fire(heat: f32) -> vec3f {
-    return vec3f(1.0, 0.08 + 0.42 * heat, 0.01 + 0.17 * heat * heat) * (5.0 * heat * heat / (heat + 0.1));
+    return vec3f(1.0, 0.14 + 0.36 * heat, 0.01 + 0.12 * heat * heat) * (5.0 * heat * heat / (heat + 0.1));
 }
 
 // The surface at a cell's `uv`. `glow` multiplies the emission.

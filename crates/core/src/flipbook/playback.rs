@@ -86,7 +86,7 @@ fn studio(positive: Vec4, negative: Vec4) -> Vec4 {
 
 /// The twin of its `flipbook_fire`.
 pub(crate) fn fire(heat: f32) -> Vec3 {
-    Vec3::new(1.0, 0.08 + 0.42 * heat, 0.01 + 0.17 * heat * heat) * (5.0 * heat * heat / (heat + 0.1))
+    Vec3::new(1.0, 0.14 + 0.36 * heat, 0.01 + 0.12 * heat * heat) * (5.0 * heat * heat / (heat + 0.1))
 }
 
 /// Two consecutive keys, ready to be played.

@@ -15,6 +15,7 @@ fn with_examples_files() -> Scratch {
     for name in ["photo.jpg", "lake.jpg", "night.jpg", "maps.png", "depth.png"] {
         scratch.save(name, DynamicImage::from(photo(48, 32)).into_rgb8());
     }
+    ["positive", "negative"].iter().for_each(|map| scratch.save_all(&format!("{map}/puff_#.png"), puffs(3)));
     let cells: Vec<Image> =
         (0..64).map(|at| disc(Size::new(16, 16), Vec2::splat(6.0 + at as f32 / 16.0), 4.0)).collect();
     ["fire_8x8.png", "shipped_8x8.png"].iter().for_each(|name| scratch.save(name, sheet_of(&cells, 8, 8)));

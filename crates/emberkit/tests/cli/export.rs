@@ -1,4 +1,4 @@
-//! `emberkit export`: what it refuses. The export crate's tests cover what it writes.
+//! `emberkit export`: what it brings, says and refuses. The export crate's tests cover the files themselves.
 
 use crate::helpers::*;
 
@@ -44,4 +44,38 @@ fn mistakes_name_their_cure() {
     scratch.refuses("export web in/smoke_1.png -o site --preset neon", 2, &["desert or water"]);
     scratch.refuses("export web in/smoke_1.png -o site --title gone.svg", 1, &["gone.svg"]);
     scratch.refuses("export web in/smoke_1.png -o site --title Hello --font gone.ttf", 1, &["gone.ttf"]);
+}
+
+#[test]
+fn a_flipbook_brings_only_its_own_files_and_names_the_one_to_use() {
+    let scratch = Scratch::with_smoke();
+    let baked = scratch.run("flipbook in -o out --budget 40KB")["texture_bytes"].clone();
+    for (engine, file) in [("godot", "smoke_particles.tscn"), ("unity", "smoke.prefab"), ("unreal", "MI_smoke")] {
+        let has_haze = || {
+            let files = emberkit_files::paths::files_below(&scratch.path(engine));
+            files.iter().any(|path| path.to_string_lossy().to_lowercase().contains("haze"))
+        };
+        assert!(scratch.text(&format!("export {engine} out -o {engine}")).contains(file) && !has_haze(), "{engine}");
+        scratch.run(&format!("export {engine} -o {engine}"));
+        assert!(has_haze(), "{engine}");
+    }
+    assert_eq!(scratch.run("export godot out -o godot")["flipbook"]["texture_bytes"], baked);
+}
+
+#[test]
+fn a_godot_material_follows_a_bake_that_gains_and_loses_sheets() {
+    let (scratch, material) = (Scratch::with_smoke(), "game/emberkit/assets/smoke/smoke_3d.tres");
+    let export = |flags: &str| {
+        scratch.run(&format!("flipbook in -o out {flags}"));
+        scratch.run("export godot out -o game");
+        scratch.read(material)
+    };
+    export("--frames 4");
+    scratch.append(material, "shader_parameter/softness = 0.7\n");
+    let (packed, plain) = (export("--format dds --pass emission=in"), export("--frames 3"));
+    assert!(packed.contains("smoke_emission.dds") && !packed.contains(".png"), "{packed}");
+    assert!(
+        plain.contains("smoke_color.png") && plain.contains("softness = 0.7") && !plain.contains("emission"),
+        "{plain}"
+    );
 }

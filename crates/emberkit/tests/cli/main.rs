@@ -27,5 +27,6 @@ mod rigs;
 mod scenes;
 mod sequences;
 mod sheets;
+mod six_way;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod view;

@@ -41,6 +41,7 @@ fn its_exports_get_the_new_bake_and_keep_the_artists_work() {
     // The folder is taken over by one export, and its other assets by later ones.
     scratch.run("export godot out -o godot --name other");
     scratch.run("export godot out -o godot");
+    scratch.run("export godot -o godot");
     let text = scratch.read(material);
     assert!(
         text.contains("render_priority = 3") && text.contains("\"puff_3d.gdshader") && !text.contains("sheet_keys"),

@@ -36,7 +36,7 @@ pub struct Delivery {
     /// The share of the source frame's pixels that its quad does not draw, over its life.
     pub fill_saved: f32,
     /// What the user must know of that engine.
-    pub note: Option<&'static str>,
+    pub note: Option<String>,
 }
 
 /// What the templates say of a flipbook.

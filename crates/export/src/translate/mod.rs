@@ -9,7 +9,7 @@ use emberkit_core::{Kernel, color};
 use naga::back::{glsl, hlsl};
 use regex::{Captures, Regex};
 
-use self::tidy::tidied;
+use self::tidy::{tidied, with_private_names};
 
 /// A shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ fn kernel_called(name: &str) -> Kernel {
 /// The kernel called `name`, after the colour functions if it calls any.
 pub fn whole_kernel(name: &str) -> Kernel {
     let kernel = kernel_called(name);
-    if name != "color" && kernel.wgsl.contains(" color_") {
+    if name != "color" && pattern(r"\bcolor_\w+\(").is_match(&kernel.wgsl) {
         Kernel { wgsl: color::kernel().wgsl + "\n" + &kernel.wgsl, ..kernel }
     } else {
         kernel
@@ -87,8 +87,13 @@ impl Translated {
             pattern(r"([a-z][0-9])_\(").replace_all(&text, "$1(").replace("mat3x3", "mat3").replace("mat4x4", "mat4");
         let mut translated = Self { kernel, language, items: items(&text, &module) };
         translated.keep_used_by(|item| item.name != "main" && !item.name.starts_with("ZeroValue"));
-        if language == Language::Hlsl {
-            translated.pass_host();
+        match language {
+            Language::Hlsl => translated.pass_host(),
+            Language::Godot => {
+                let functions = translated.items.iter_mut().filter(|item| item.is_function);
+                functions.for_each(|item| item.text = with_private_names(&item.text));
+            }
+            Language::Glsl => {}
         }
         translated
     }

@@ -44,6 +44,16 @@ fn with_names(function: &str, module: &naga::Module) -> String {
     })
 }
 
+/// Godot reads any variable that has a uniform's name as that uniform, so each local name ends in an underscore or a digit.
+pub fn with_private_names(function: &str) -> String {
+    static DECLARED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\b(?:float|u?int|bool|[biu]?vec\d|mat\d|[A-Z]\w+) (\w*[a-z])[ ,)]"));
+    DECLARED.captures_iter(function).fold(function.into(), |text: String, found| {
+        let private = pattern(&format!(r"([^.\w]){}\b", &found[1]));
+        private.replace_all(&text, "${0}_").into()
+    })
+}
+
 fn with_for_loops(function: &str) -> String {
     static LOOP: LazyLock<Regex> = LazyLock::new(|| {
         pattern(

@@ -38,7 +38,7 @@ export function difference(a, b) {
 export function judge(drawn, rows) {
   for (const [name, wanted, limit] of rows) {
     const error = difference(drawn(name), wanted);
-    console.log(`${name.padEnd(20)} mean ${error.toFixed(3)} of 255${error < limit ? '' : `, over the limit of ${limit}`}`);
+    console.log(`${name.padEnd(20)} mean ${error.toFixed(3)} of 255, ${error < limit ? 'within' : 'OVER'} the limit of ${limit.toFixed(2)}`);
     if (!(error < limit)) process.exitCode = 1;
   }
 }

@@ -1,4 +1,5 @@
 // One scene that every engine draws: a six-way effect sunk into a floor, under lamps that move, and in fog.
+// The floor and the sky are black, since engines shade those in their own ways.
 import { difference, paint, read, run, write } from './inputs.js';
 
 export const SIZE = [192, 144];
@@ -35,10 +36,22 @@ export function makeSixWay(flags = '--budget 60KB') {
   run(`flipbook positive --six-way negative -o lit --name ball ${flags}`);
 }
 
+const corners = Buffer.from(new Float32Array([-3, 0, -3, -3, 0, 3, 3, 0, -3, 3, 0, -3, -3, 0, 3, 3, 0, 3]).buffer);
+write('floor.gltf', JSON.stringify({
+  asset: { version: '2.0' },
+  buffers: [{ byteLength: corners.length, uri: `data:application/octet-stream;base64,${corners.toString('base64')}` }],
+  bufferViews: [{ buffer: 0, byteLength: corners.length }],
+  accessors: [{ bufferView: 0, type: 'VEC3', count: 6, componentType: 5126, min: [-3, 0, -3], max: [3, 0, 3] }],
+  materials: [{ pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1] }, extensions: { KHR_materials_unlit: {} } }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+  nodes: [{ mesh: 0 }],
+  scenes: [{ nodes: [0] }],
+}));
+
 /** What `render` draws for `shot`. `more` is added to its sprite. */
-export function rendered({ camera, target, place, height, age, rotation, upright, fog, sun, lamp, color }, more = '') {
+function rendered({ camera, target, place, height, age, rotation, upright, fog, sun, lamp, color }, more = '') {
   write('stage.toml', `size = "${SIZE.join('x')}"
-    background = "#101820"
+    background = "#000000"
     floor = "off"
     ambient = 0.25
     fog = ${fog}
@@ -46,7 +59,7 @@ export function rendered({ camera, target, place, height, age, rotation, upright
     camera = { position = [${camera}], target = [${target}], fov = 35 }
     sun = { elevation = 90, color = "#ffffff", intensity = ${sun} }
     lamp = [{ position = [${lamp}], color = [${color}], intensity = 5 }]
-    model = [{ shape = "plane", scale = 6, color = "#505050", roughness = 1 }]
+    model = [{ file = "floor.gltf" }]
     [[sprite]]
     flipbook = "lit"
     pivot = "base"
@@ -60,14 +73,14 @@ export function rendered({ camera, target, place, height, age, rotation, upright
   return read('wanted.png');
 }
 
-/** `picture`, less what is drawn with no effect. Engines shade a floor in their own ways, and that is not what is judged. */
-export const without = (picture, empty) => ({ ...picture, data: Int16Array.from(picture.data, (value, at) => value - empty.data[at]) });
+/** Rows for `judge`: each shot may differ from `render` by this `share` of the light that the effect adds, and by rounding. */
+export function staged() {
+  const shots = SHOTS.map((shot) => [shot.name, rendered(shot)]).map((row, at) => [...row, difference(row[1], rendered(SHOTS[at], 'opacity = 0'))]);
+  return (share) => shots.map(([name, picture, light]) => [name, picture, share * light + 0.15]);
+}
 
-/** The effect's own part of what `render` draws. */
-export const wanted = (shot, more) => without(rendered(shot, more), rendered(shot, 'opacity = 0'));
-
-/** How far wrong pictures are: with a hard edge at the floor, and with the lamp on the other side. */
-export function controls([shot]) {
-  const right = wanted(shot);
-  return [wanted(shot, 'softness = 0'), wanted({ ...shot, lamp: [2, 1, 0.5] })].map((wrong) => difference(wrong, right));
+/** How far wrong pictures are from the first shot: with a hard edge at the floor, and with the lamp on the other side. */
+export function controls() {
+  const [shot] = SHOTS;
+  return [rendered(shot, 'softness = 0'), rendered({ ...shot, lamp: [2, 1, 0.5] })].map((wrong) => difference(wrong, rendered(shot)));
 }

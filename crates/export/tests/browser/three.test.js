@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test as once } from 'node:test';
 import { open, picture, serve } from './browser.js';
 import { BUDGETED, difference, makeBook, makePhoto, makeRig, positionAt, read, run, write } from './inputs.js';
-import { AMBIENT, SHOTS, SIZE, makeSixWay, wanted, without } from './stage.js';
+import { AMBIENT, SHOTS, SIZE, makeSixWay, staged } from './stage.js';
 
 const VERSIONS = ['three', 'three-oldest'];
 for (const version of VERSIONS) {
@@ -65,31 +65,46 @@ test('a bake to a budget matches play', async (t) => {
 test('sprites are lit, softened and fogged as render does it', async (t) => {
   makeSixWay();
   run('export three lit -o package');
-  const show = (shot, opacity) => drawn(t, SIZE, async (kit, shot, ambient, opacity) => {
+  const show = (shot) => drawn(t, SIZE, async (kit, shot, ambient) => {
     const camera = new kit.PerspectiveCamera(35, innerWidth / innerHeight, 0.1, 50), srgb = (color) => new kit.Color().setRGB(...color, kit.SRGBColorSpace);
     camera.position.set(...shot.camera);
     camera.lookAt(...shot.target);
     kit.composer.passes[0].camera = camera;
-    kit.scene.background = new kit.Color('#101820');
-    // three.js squares the depth, so this agrees where the sprite is.
+    // three.js squares the depth, so this agrees where the sprite is, and the floor has a fog of its own.
     if (shot.fog) kit.scene.fog = new kit.FogExp2('#808890', Math.sqrt(shot.fog / camera.position.length()));
     const lamp = new kit.PointLight(srgb(shot.color), 5 * Math.PI);
     lamp.position.set(...shot.lamp);
-    const floor = new kit.Mesh(new kit.PlaneGeometry(6, 6).rotateX(-Math.PI / 2), new kit.MeshLambertMaterial({ color: '#505050' }));
+    const floor = new kit.Mesh(new kit.PlaneGeometry(6, 6).rotateX(-Math.PI / 2), new kit.ShaderMaterial({
+      uniforms: { fog: { value: new kit.Color('#808890') }, density: { value: shot.fog } },
+      vertexShader: 'varying vec4 seen; void main() { seen = modelViewMatrix * vec4(position, 1.0); gl_Position = projectionMatrix * seen; }',
+      fragmentShader: 'varying vec4 seen; uniform vec3 fog; uniform float density; void main() { gl_FragColor = vec4(fog * (1.0 - exp(-density * length(seen.xyz))), 1.0); }',
+    }));
     const material = await kit.FlipbookMaterial.load('package/assets/ball.json'), sprites = new kit.FlipbookSprites(material), depth = new kit.SceneDepth();
     if (!material.uniforms.colors.value.isCompressedTexture) throw new Error('the sheet was unpacked');
     kit.scene.add(lamp, floor, sprites, new kit.DirectionalLight(0xffffff, shot.sun * Math.PI), new kit.AmbientLight(new kit.Color(...ambient), Math.PI));
     material.depth = depth.texture;
     material.uniforms.upright.value = +shot.upright;
-    sprites.emit({ position: new kit.Vector3(...shot.place), size: shot.height, rotation: shot.rotation, opacity });
+    sprites.emit({ position: new kit.Vector3(...shot.place), size: shot.height, rotation: shot.rotation });
     sprites.update(shot.age * material.book.seconds, camera);
     depth.render(kit.renderer, kit.scene, camera);
-  }, shot, AMBIENT, opacity);
-  for (const shot of SHOTS) {
-    const error = difference(without(await show(shot, 1), await show(shot, 0)), wanted(shot));
-    t.diagnostic(`${shot.name}: mean ${error.toFixed(2)}`);
-    assert.ok(error < 0.7, `${shot.name}: ${error}`);
+  }, shot, AMBIENT);
+  for (const [at, [name, wanted, limit]] of staged()(0.03).entries()) {
+    const error = difference(await show(SHOTS[at]), wanted);
+    t.diagnostic(`${name}: mean ${error.toFixed(2)}`);
+    assert.ok(error < limit, `${name}: ${error}`);
   }
+});
+
+test('an environment lights a sprite as ambient light does', async (t) => {
+  makeSixWay();
+  run('export three lit -o package');
+  const show = (isEnvironment) => drawn(t, [96, 96], async (kit, isEnvironment) => {
+    const material = Object.assign(await kit.FlipbookMaterial.load('package/assets/ball.json'), { age: 0.9 }), color = new kit.Color(0.9, 0.5, 0.2);
+    if (isEnvironment) kit.scene.environment = new kit.PMREMGenerator(kit.renderer).fromScene(Object.assign(new kit.Scene(), { background: color })).texture;
+    kit.scene.add(new kit.Mesh(material.quad(), material), new kit.AmbientLight(color, isEnvironment ? 0 : Math.PI));
+  }, isEnvironment);
+  const [found, wanted] = [await show(true), await show(false)];
+  assert.ok(wanted.data.filter((value, at) => at % 4 === 0 && value > 100).length > 1000 && difference(found, wanted) < 1, `${difference(found, wanted)}`);
 });
 
 test('a thousand sprites take one draw, and a one-shot ends, with or without BC7', async (t) => {

@@ -137,7 +137,7 @@ test('a photo that WebGL may not read stays as it is, with a message', async (t)
 });
 
 test('the player matches play, repeats, scrubs, and stops a one-shot at its last key', async (t) => {
-  for (const [flags, intervals] of [['--frames 3', 2], ['--frames 3 --two-way --alpha premultiplied --loop', 3], ['--frames 3 --format exr', 2], [BUDGETED]]) {
+  for (const [flags, intervals] of [['--frames 3', 2], ['--frames 3 --two-way --alpha premultiplied --loop', 3], ['--frames 3 --format exr', 2], [BUDGETED], [`--six-way book-frames ${BUDGETED}`]]) {
     makeBook('book', flags);
     run('export web book -o player');
     const page = await open(t, `file://${at('player/index.html')}`, { viewport: { width: 600, height: 400 } });

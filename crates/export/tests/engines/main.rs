@@ -6,3 +6,4 @@ mod names;
 mod shaders;
 mod snapshots;
 mod stock;
+mod wgsl;

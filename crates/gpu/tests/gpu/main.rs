@@ -7,3 +7,4 @@ mod haze;
 mod helpers;
 mod shadows;
 mod skinning;
+mod sprites;

@@ -38,20 +38,20 @@ pub fn seeds(random: &mut Random) -> Vec<Seed> {
     let seed = |index: usize| {
         let (any, around) = (random.in_sphere().normalize(), (index as f32 * 0.618 * TAU).sin_cos());
         let (way, reach, radius, lift, cooling) = match index {
-            0..4 => (any, 0.05, 0.17, 1.0, 0.62),
+            0..4 => (any, 0.05, 0.17, 1.0, 0.8),
             4..40 => (
-                any * Vec3::new(1.0, 0.72, 1.0),
+                any * Vec3::new(1.2, 0.7, 1.0),
                 random.between(0.15, 0.25),
                 random.between(0.07, 0.125),
                 1.0,
-                random.between(0.2, 0.58),
+                random.between(0.3, 0.75),
             ),
             40..56 => (
                 any.with_y(0.0),
                 random.between(0.02, 0.07),
                 random.between(0.06, 0.09),
                 (index - 39) as f32 / 21.0,
-                random.between(0.2, 0.5),
+                random.between(0.25, 0.6),
             ),
             _ => (
                 Vec3::new(around.0, 0.0, around.1),

@@ -16,7 +16,7 @@ use crate::{Image, Picture, Raster, Samples, Size};
 const SLICES_PER_PIXEL: f32 = 0.4;
 /// Optical depth across the whole cube, if it were full.
 const THICKNESS: f32 = 90.0;
-const ALBEDO: f32 = 0.55;
+const ALBEDO: f32 = 0.36;
 
 /// Frames of the explosion, with the passes that a renderer would give.
 pub struct Explosion {

@@ -54,7 +54,7 @@ pub fn add(folder: &mut Folder, flipbook: &NamedFlipbook, mobile: bool) -> Resul
         .delivery("Drag in", format!("{stem}_particles.tscn"), |file| file.gpu_bytes(file.wants_blocks(mobile), true));
     delivery.fallback_bytes = effect.unpacked_bytes();
     delivery.note =
-        mobile.then_some("turn on Import ETC2 ASTC in the project's settings, as Godot's phone exports need");
+        mobile.then(|| "turn on Import ETC2 ASTC in the project's settings, as Godot's phone exports need".into());
     folder.delivery = Some(delivery);
     for file in exported.files {
         let path = format!("{place}/{}", file.name);

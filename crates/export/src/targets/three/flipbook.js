@@ -1,5 +1,6 @@
 import { Color, CustomBlending, OneFactor, OneMinusSrcAlphaFactor, PlaneGeometry, ShaderMaterial, UniformsLib, UniformsUtils } from 'three';
 import { asSheet, loadBook, rowsOf, tableOf } from './book.js';
+import { ambientOf } from './environment.js';
 import { FLIPBOOK_GLSL, FLIPBOOK_LOOK } from './generated.js';
 
 /** @import { Book, Texture } from './book.js' */
@@ -57,12 +58,15 @@ const fragmentShader = /* glsl */ `${shared}
   #include <logdepthbuf_pars_fragment>
   #include <lights_pars_begin>
   uniform mat4 projectionMatrix;
-  uniform float opacity, additive, emission, softness, nearFade, hasDepth, fogDensity, fogNear, fogFar;
+  uniform float opacity, additive, emission, softness, nearFade, hasDepth, environmentIntensity, fogDensity, fogNear, fogFar;
   uniform vec3 color, fogColor;
-  uniform highp sampler2D depth;
+  uniform highp sampler2D depth, environment;
 
   vec3 lightOn(FlipbookSurface surface, FlipbookAxes axes) {
-    vec3 sum = ambientLightColor + getLightProbeIrradiance(lightProbe, -axes.away);
+    vec3 sum = ambientLightColor + textureLod(environment, vec2(0.5), 0.0).rgb * (PI * environmentIntensity);
+    #ifdef USE_LIGHT_PROBES
+      sum += getLightProbeIrradiance(lightProbe, -axes.away);
+    #endif
     IncidentLight one;
     #define ADD sum += one.color * flipbook_response(surface.positive, surface.negative, axes, one.direction)
     #if NUM_DIR_LIGHTS > 0
@@ -138,13 +142,24 @@ export class FlipbookMaterial extends ShaderMaterial {
   constructor(book, colors, vectors, { lighting, emission, table = tableOf(book) } = {}) {
     const sheets = { colors: asSheet(colors, true, true), vectors: asSheet(vectors, false, false), lighting: asSheet(lighting, !!book.six_way, true), glow: asSheet(emission, true, true) };
     const look = { ...FLIPBOOK_LOOK, color: new Color(1, 1, 1), opacity: 1, additive: 0, emission: 1, upright: 0, pivotAtBase: 1 };
-    const own = Object.entries({ ...sheets, ...look, table, rows: rowsOf(book), age: 0, depth: null, hasDepth: 0 }).map(([name, value]) => [name, { value }]);
+    const own = Object.entries({ ...sheets, ...look, table, rows: rowsOf(book), age: 0, depth: null, hasDepth: 0, environment: null, environmentIntensity: 0 }).map(([name, value]) => [name, { value }]);
     const uniforms = { ...UniformsUtils.merge([UniformsLib.lights, UniformsLib.fog]), ...Object.fromEntries(own) };
     super({ uniforms, vertexShader, fragmentShader, defines: { HAS_PASSES: `${!!(book.lit || emission)}` }, transparent: true, depthWrite: false, lights: true, fog: true });
     Object.assign(this, { blending: CustomBlending, blendSrc: OneFactor, blendDst: OneMinusSrcAlphaFactor });
     Object.assign(this.defaultAttributeValues, { particleAge: [0] });
     /** Its layout, with its length in `seconds` and a cell's `aspect`. */
     this.book = book;
+  }
+
+  /**
+   * three.js hands a scene's environment only to its own materials.
+   * @param {import('three').WebGLRenderer} renderer
+   * @param {import('three').Scene} scene
+   */
+  onBeforeRender(renderer, { environment, environmentIntensity }) {
+    const ambient = this.book.lit && environment ? ambientOf(renderer, environment) : null;
+    this.uniforms.environment.value = ambient;
+    this.uniforms.environmentIntensity.value = ambient ? environmentIntensity : 0;
   }
 
   /** From 0 to 1 over the effect. A geometry's `particleAge` attribute is added to it. A one-shot stops at 1, and a loop repeats. */

@@ -32,6 +32,7 @@ impl Target for Three {
         folder.share("index.js", include_str!("index.js"));
         folder.share("flipbook.js", include_str!("flipbook.js"));
         folder.share("book.js", include_str!("book.js"));
+        folder.share("environment.js", include_str!("environment.js"));
         folder.share("sprites.js", include_str!("sprites.js"));
         folder.share("skinning.js", include_str!("skinning.js"));
         folder.share("passes.js", include_str!("passes.js"));

@@ -69,12 +69,11 @@ pub fn add(
     let bytes = |file: &SheetFile| file.gpu_bytes(file.wants_blocks(mobile), importer(file).has_mips);
     let mut delivery = effect.delivery("Drag in", format!("{stem}.prefab"), bytes);
     delivery.fallback_bytes = effect.unpacked_bytes();
-    delivery.note = Some(match importer(&effect.files[0]).has_mips {
-        true => "Unity makes the prefab as it imports the folder",
-        false => {
-            "Unity makes the prefab as it imports the folder; it gives a sheet that it compresses mips only with `.power_of_two`"
-        }
-    });
+    let mips = match importer(&effect.files[0]).has_mips {
+        true => "",
+        false => "; it gives a sheet that it compresses mips only with `.power_of_two`",
+    };
+    delivery.note = Some(format!("Unity makes the prefab as it imports the folder{mips}"));
     folder.delivery = Some(delivery);
     let add = |file: SheetFile| {
         let entry = (format!("{place}/{}", file.name), importer(&file));

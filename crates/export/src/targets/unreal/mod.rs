@@ -116,7 +116,10 @@ fn add_flipbook(folder: &mut Folder, exported: Exported, kernel: &Translated, mo
     folder.add_bytes(format!("{place}/{table_name}"), image::encode(&table_name, &table(effect))?);
     (settings["sheets"], settings["values"]) = (effect.files.iter().map(sheet).collect(), table_name.into());
     let bytes = |file: &SheetFile| file.gpu_bytes(compresses(file), true);
-    let note = Some("in Unreal, the script makes a material instance for each effect, under /Game/Emberkit");
+    let note = Some(format!(
+        "the script makes /Game/Emberkit/{0}/MI_{0}, the material to drag onto a sprite renderer",
+        effect.name
+    ));
     folder.delivery = Some(Delivery { note, ..effect.delivery("Run", "import_emberkit.py".into(), bytes) });
     folder.add(format!("{place}/settings.json"), format!("{settings:#}"));
     folder.add(format!("{place}/Flipbook.hlsl"), FlipbookNode { kernel, effect: Some(effect) });

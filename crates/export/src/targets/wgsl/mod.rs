@@ -67,7 +67,7 @@ impl Target for Wgsl {
                 effect.delivery("Spawn", format!("{MODULES}/{}.rs", effect.name), |file| file.gpu_bytes(false, false));
             delivery.note = effect
                 .unpacked_bytes()
-                .map(|_| "Bevy cannot load BC7 on a phone or in some browsers; for those, add `.mobile`");
+                .map(|_| "Bevy cannot load BC7 on a phone or in some browsers; for those, add `.mobile`".into());
             folder.delivery = Some(delivery);
             folder.add(format!("{MODULES}/{}.rs", effect.name), Module { effect: &effect });
             names.extend(Some(effect.name).filter(|name| !names.contains(name)));

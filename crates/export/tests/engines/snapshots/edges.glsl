@@ -61,7 +61,7 @@ vec4 edges_tap(EdgesParams p, vec2 uv_1, vec2 size) {
     for (; (at < (counts.x * counts.y)); at = (at + 1u)) {
         {
             vec2 pixel_1 = (first + vec2(float((at & (counts.x - 1u))), float((at >> (counts.x - 1u)))));
-            vec2 share = mix(vec2(1.0), (vec2(1.0) - abs((pixel_1 - place))), greaterThan(counts, uvec2(1u)));
+            vec2 share = (vec2(1.0) - (abs((pixel_1 - place)) * vec2((counts - uvec2(1u)))));
             vec4 straight_ = color_unpremultiply(edges_scene(((pixel_1 + vec2(0.5)) / size)));
             sum = (sum + (vec4(color_encode_srgb(straight_.xyz), 1.0) * ((straight_.w * share.x) * share.y)));
         }

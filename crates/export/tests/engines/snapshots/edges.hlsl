@@ -68,7 +68,7 @@ float4 edges_tap(EdgesHost host, EdgesParams p, float2 uv_1, float2 size)
     for (; (at < (counts.x * counts.y)); at = (at + 1u)) {
         {
             float2 pixel_1 = (first + float2(float((at & (counts.x - 1u))), float((at >> (counts.x - 1u)))));
-            float2 share = ((counts > (1u).xx) ? ((1.0).xx - abs((pixel_1 - place))) : (1.0).xx);
+            float2 share = ((1.0).xx - (abs((pixel_1 - place)) * float2((counts - (1u).xx))));
             const float4 straight_ = color_unpremultiply(edges_scene(host, ((pixel_1 + (0.5).xx) / size)));
             sum = (sum + (float4(color_encode_srgb(straight_.xyz), 1.0) * ((straight_.w * share.x) * share.y)));
         }

@@ -41,12 +41,6 @@ struct Flipbook {
     vec4 insets;
 };
 
-// Each pass's scale and offset. A scale of zero means that there is no such pass.
-struct FlipbookPasses {
-    vec2 emission;
-    vec2 normal;
-};
-
 // What holds for the whole sprite at one instant.
 struct FlipbookMoment {
     float position;
@@ -61,9 +55,36 @@ struct FlipbookTaps {
     float t;
 };
 
+// All that a bake says, besides its sheets and its table.
+struct FlipbookEffect {
+    Flipbook book;
+    vec2 emission;
+    vec2 normal;
+    float six_way;
+    float lit;
+    vec4 quad;
+    float base;
+};
+
+// One point of a sprite. Its colours are premultiplied.
+struct FlipbookSurface {
+    vec4 color;
+    vec3 positive;
+    vec3 negative;
+    vec3 emission;
+};
+
+// A sprite's frame, in the space of the lights.
+struct FlipbookAxes {
+    vec3 right;
+    vec3 up;
+    vec3 away;
+    float height;
+};
+
 const uint FLIPBOOK_COLOR = 0u;
 const uint FLIPBOOK_EMISSION = 1u;
-const uint FLIPBOOK_NORMAL = 2u;
+const uint FLIPBOOK_LIGHTING = 2u;
 // The position at an `age` that runs from 0 to 1 over the effect, if keys are evenly spaced.
 float flipbook_position(FlipbookLayout cells, float age) {
     return (age * cells.intervals);
@@ -178,35 +199,157 @@ vec4 flipbook_color(Flipbook book_4, FlipbookMoment moment_1, FlipbookTaps taps_
     return vec4((mixed_.xyz * mix(1.0, mixed_.w, book_4.straight)), (mixed_.w * (1.0 - book_4.additive)));
 }
 
-// `color`, lit through the normal pass and with the emission pass added. `light` is the way to the light in the sprite's
-// frame, and in w how much it counts.
-vec4 flipbook_shaded(Flipbook book_5, FlipbookPasses passes, FlipbookTaps taps_2, vec4 steps_4, vec4 color_1, vec4 light_1) {
-    vec3 lit = vec3(0.0);
-    lit = color_1.xyz;
-    if ((passes.normal.x != 0.0)) {
-        vec3 normal = (flipbook_mixed(book_5, FLIPBOOK_NORMAL, taps_2, steps_4, passes.normal.xx).xyz + vec3(passes.normal.y));
-        lit = (lit * (1.0 + (light_1.w * dot(normal, light_1.xyz))));
-    }
-    if ((passes.emission.x != 0.0)) {
-        lit = (lit + (flipbook_mixed(book_5, FLIPBOOK_EMISSION, taps_2, steps_4, passes.emission.xx).xyz + vec3(passes.emission.y)));
-    }
-    return vec4(lit, color_1.w);
-}
-
-// The colour at an age from 0 to 1, anywhere on a quad that holds every box.
-vec4 flipbook_play(Flipbook book_6, float age_2, vec2 uv_6, vec4 steps_5) {
+// Whether `uv`, which spans the cell, lies outside it in format 2.
+bool flipbook_misses(Flipbook book_5, vec2 uv_6) {
     bool local = false;
-    FlipbookMoment moment_ = flipbook_moment(book_6, age_2);
-    vec2 in_cell = ((uv_6 - moment_.frame.xy) / moment_.frame.zw);
-    vec2 outside = (abs((in_cell - vec2(0.5))) - vec2(0.5));
-    if ((book_6.insets.x > 0.0)) {
+    vec2 outside = (abs((uv_6 - vec2(0.5))) - vec2(0.5));
+    if ((book_5.insets.x > 0.0)) {
         local = (max(outside.x, outside.y) > 0.0);
     } else {
         local = false;
     }
-    if (local) {
+    return local;
+}
+
+// The colour at an age from 0 to 1, anywhere on a quad that holds every box.
+vec4 flipbook_play(Flipbook book_6, float age_2, vec2 uv_7, vec4 steps_4) {
+    FlipbookMoment moment_ = flipbook_moment(book_6, age_2);
+    vec2 in_cell = ((uv_7 - moment_.frame.xy) / moment_.frame.zw);
+    if (flipbook_misses(book_6, in_cell)) {
         return vec4(0.0);
     }
-    vec4 cell_steps = (steps_5 / moment_.frame.zwzw);
+    vec4 cell_steps = (steps_4 / moment_.frame.zwzw);
     return flipbook_color(book_6, moment_, flipbook_lookup(book_6, moment_, in_cell, cell_steps), cell_steps);
+}
+
+// An effect from the six rows of numbers that stand for it.
+FlipbookEffect flipbook_effect(vec4 cells_5, vec4 playback, vec4 insets_2, vec4 passes, vec4 quad, vec4 traits) {
+    Flipbook book_9 = Flipbook(FlipbookLayout(cells_5.xy, cells_5.z, cells_5.w, playback.x, playback.y), playback.z, playback.w, traits.x, insets_2);
+    return FlipbookEffect(book_9, passes.xy, passes.zw, traits.y, traits.z, quad, traits.w);
+}
+
+// A particle's age in the effect. A one-shot spans its `life`, which runs from 0 to 1. A loop counts `laps` instead.
+float flipbook_age(Flipbook book_7, float life, float laps) {
+    return ((book_7.cells.intervals == book_7.cells.keys) ? fract(laps) : life);
+}
+
+// For an engine that picks a cell itself: from the sheet's uv and the share of the next cell, the cell's uv and the age.
+vec3 flipbook_sub_image(Flipbook book_8, vec2 uv_8, float share) {
+    vec2 place = (uv_8 * book_8.cells.grid);
+    vec2 cell = floor(place);
+    return vec3((place - cell), ((((cell.y * book_8.cells.grid.x) + cell.x) + share) / max(book_8.cells.intervals, 1.0)));
+}
+
+// The axes of a billboard in the camera's space, where z is towards the viewer. With `upright` at 1 it turns only about
+// `up`. `rotation` is anticlockwise, in radians.
+FlipbookAxes flipbook_billboard(vec3 up, float upright, float rotation, float height) {
+    vec3 stem = normalize(mix(vec3(0.0, 1.0, 0.0), up, upright));
+    vec3 side = normalize(vec3((stem.y + 1e-6), -(stem.x), 0.0));
+    vec2 turn = vec2(cos(rotation), sin(rotation));
+    return FlipbookAxes(((side * turn.x) + (stem * turn.y)), ((stem * turn.x) - (side * turn.y)), cross(stem, side), height);
+}
+
+// The axes of any mesh, from how its position and uv change across the screen. `view` points from the eye into the scene.
+FlipbookAxes flipbook_plane(vec3 dx, vec3 dy, vec4 steps_5, vec3 view) {
+    float area = ((steps_5.x * steps_5.w) - (steps_5.y * steps_5.z));
+    vec3 right = (((dx * steps_5.w) - (dy * steps_5.y)) / vec3(area));
+    vec3 up_1 = (((dx * steps_5.z) - (dy * steps_5.x)) / vec3(area));
+    vec3 across = normalize(cross(up_1, right));
+    return FlipbookAxes(normalize(right), normalize(up_1), (across * sign(dot(across, view))), length(up_1));
+}
+
+// Where a `corner` of this moment's box lies in the quad's uv. A quad that is drawn only that far wastes no fill.
+vec2 flipbook_tight(FlipbookMoment moment_2, vec2 corner) {
+    return (moment_2.frame.xy + (corner * moment_2.frame.zw));
+}
+
+// Where the quad's `uv` lies, with y up, for a source frame one unit high. The origin is that frame's middle, or with
+// `at_base` at 1 the effect's foot.
+vec2 flipbook_point(FlipbookEffect effect, vec2 uv_9, float at_base) {
+    vec2 place_1 = (effect.quad.xy + (uv_9 * effect.quad.zw));
+    return vec2(place_1.x, ((effect.base * at_base) - place_1.y));
+}
+
+// The light of a six-way map's emission, from dull red to nearly white. Its toe hides the noise of block compression.
+vec3 flipbook_fire(float heat) {
+    return (vec3(1.0, (0.14 + (0.36 * heat)), (0.01 + ((0.12 * heat) * heat))) * (((5.0 * heat) * heat) / (heat + 0.1)));
+}
+
+// The surface at a cell's `uv`. `glow` multiplies the emission.
+FlipbookSurface flipbook_surface(FlipbookEffect effect_1, FlipbookMoment moment_3, vec2 uv_10, vec4 steps_6, float glow) {
+    FlipbookSurface surface = FlipbookSurface(vec4(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    FlipbookTaps taps_ = flipbook_lookup(effect_1.book, moment_3, uv_10, steps_6);
+    vec4 color_ = flipbook_color(effect_1.book, moment_3, taps_, steps_6);
+    surface = FlipbookSurface(vec4((color_.xyz * effect_1.lit), color_.w), vec3(0.5), vec3(0.5), (color_.xyz * (1.0 - effect_1.lit)));
+    if ((effect_1.six_way != 0.0)) {
+        vec4 second_ = flipbook_mixed(effect_1.book, FLIPBOOK_LIGHTING, taps_, steps_6, vec2(effect_1.six_way));
+        float mean = dot((color_.xyz + second_.xyz), vec3(0.16666667));
+        float share_1 = (1.0 / max(mean, 0.0001));
+        surface = FlipbookSurface(vec4(vec3(mean), color_.w), (color_.xyz * share_1), (second_.xyz * share_1), (flipbook_fire(second_.w) * glow));
+    } else {
+        if ((effect_1.normal.x != 0.0)) {
+            vec3 normal = (flipbook_mixed(effect_1.book, FLIPBOOK_LIGHTING, taps_, steps_6, effect_1.normal.xx).xyz + vec3(effect_1.normal.y));
+            surface.positive = clamp((vec3(0.5) + (normal * vec3(0.5, 0.5, -0.5))), vec3(0.0), vec3(1.0));
+            surface.negative = (vec3(1.0) - surface.positive);
+        }
+    }
+    if ((effect_1.emission.x != 0.0)) {
+        surface.emission = (surface.emission + ((flipbook_mixed(effect_1.book, FLIPBOOK_EMISSION, taps_, steps_6, effect_1.emission.xx).xyz + vec3(effect_1.emission.y)) * glow));
+    }
+    return surface;
+}
+
+// The same anywhere on a quad that holds every box.
+FlipbookSurface flipbook_surface_on_quad(FlipbookEffect effect_2, FlipbookMoment moment_4, vec2 uv_11, vec4 steps_7, float glow_1) {
+    vec2 in_cell_1 = ((uv_11 - moment_4.frame.xy) / moment_4.frame.zw);
+    if (flipbook_misses(effect_2.book, in_cell_1)) {
+        return FlipbookSurface(vec4(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+    }
+    return flipbook_surface(effect_2, moment_4, in_cell_1, (steps_7 / moment_4.frame.zwzw), glow_1);
+}
+
+// The surface under a particle's colour, whose alpha fades it. With `additive` at 1 it hides nothing.
+FlipbookSurface flipbook_tinted(FlipbookSurface surface_1, vec4 tint, float additive) {
+    vec4 factor = (vec4(tint.xyz, (1.0 - additive)) * tint.w);
+    return FlipbookSurface((surface_1.color * factor), surface_1.positive, surface_1.negative, (surface_1.emission * factor.xyz));
+}
+
+// How much a light counts, given the unit vector towards it. The squares of its parts weigh the six sides.
+float flipbook_response(vec3 positive, vec3 negative, FlipbookAxes axes, vec3 to_light) {
+    vec3 way = vec3(dot(to_light, axes.right), dot(to_light, axes.up), dot(to_light, axes.away));
+    return dot((way * way), mix(negative, positive, step(vec3(0.0), way)));
+}
+
+// For an engine that lights only by a normal: the side that takes most light, as right, up and towards the viewer.
+vec3 flipbook_bent_normal(FlipbookSurface surface_2) {
+    return normalize((((surface_2.positive - surface_2.negative) * vec3(1.0, 1.0, -1.0)) + vec3(0.0, 0.0, 0.01)));
+}
+
+// Premultiplied colour, under the ambient light plus each lamp times its response.
+vec4 flipbook_lit(FlipbookSurface surface_3, vec3 light_1) {
+    return vec4(((surface_3.color.xyz * light_1) + surface_3.emission), surface_3.color.w);
+}
+
+// The same where there is no scene: lit from the upper left and the front.
+vec4 flipbook_studio(FlipbookSurface surface_4) {
+    return flipbook_lit(surface_4, vec3(((0.25 + (0.4 * surface_4.positive.y)) + (0.2 * (surface_4.negative.x + surface_4.negative.z)))));
+}
+
+// Premultiplied colour behind fog, whose alpha is its share. Only what the effect hides is filled with it.
+vec4 flipbook_fogged(vec4 color_1, vec4 fog) {
+    return vec4(mix(color_1.xyz, (fog.xyz * color_1.w), fog.w), color_1.w);
+}
+
+// How much is left of a sprite at the depth `own`, with the scene at `behind`. It fades over `softness` before the scene,
+// and from `near` to half that from the camera. Both count heights of its quad, and zero turns either off.
+float flipbook_fade(float height_1, float softness, float near, float own, float behind) {
+    float soft = ((softness > 0.0) ? smoothstep(0.0, 1.0, ((behind - own) / max((softness * height_1), 1e-9))) : 1.0);
+    return (soft * ((near > 0.0) ? clamp((((2.0 * own) / max((near * height_1), 1e-9)) - 1.0), 0.0, 1.0) : 1.0));
+}
+
+// For a target that blends sRGB values: divide by this, apply the curve, and multiply again. It is alpha for what only
+// covers, and rises to 1 for light that hides nothing, which then looks as it would on black.
+float flipbook_cover(vec4 color_2) {
+    float covering = ((color_2.w + 1e-6) / (max(color_peak(color_2.xyz), color_2.w) + 1e-6));
+    return max(mix(1.0, color_2.w, covering), 1e-6);
 }

@@ -113,7 +113,7 @@ float haze_clearance(HazeHost host, HazeParams p_2, float2 uv_4, float2 ripple, 
     int attempt = int(0);
     const float here_ = haze_distance(host, uv_4);
     float nearest = max(p_2.start, (0.85 * here_));
-    float2 margin = ((sign(ripple) * 0.51) / size);
+    float2 margin = ((float2(sign(ripple)) * 0.51) / size);
     share = clamp(((here_ - p_2.start) / ((0.1 * p_2.start) + 1e-9)), 0.0, 1.0);
     for (; (attempt < int(3)); attempt = asint(asuint(attempt) + asuint(int(1)))) {
         {

@@ -1,4 +1,4 @@
-## What draw.gd and stage.gd share.
+## What the other scripts share.
 extends SceneTree
 
 
