@@ -63,7 +63,7 @@ params! {
         pub floor_color: Rgb = Rgb::new(0.82, 0.8, 0.77), 0.0..=1.0;
         /// How much light comes from the sky.
         pub ambient: f32 = 1.0, 0.0..=100.0;
-        /// The fog's density: at 0.1, it hides about two thirds of what is ten metres away. It hides the sky too.
+        /// The fog's density: at 0.1, it hides about two thirds of what is ten metres away. It hides the sky too, but not a `background`.
         pub fog: f32 = 0.0, 0.0..=1000.0;
         /// The fog's colour, in sRGB.
         pub fog_color: Rgb = Rgb::new(0.6, 0.65, 0.7), 0.0..=1.0;

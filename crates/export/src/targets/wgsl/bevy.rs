@@ -44,7 +44,7 @@ fn play(mut commands: Commands, time: Res<Time>, mut effects: Query<(Entity, &mu
         let step = time.delta_secs() * playing.speed / playing.seconds;
         let age = playing.age.map_or(if playing.looping { anywhere } else { 0.0 }, |age| age + step);
         let age = if playing.looping { age.rem_euclid(1.0) } else { age };
-        (playing.age, tag.0) = (Some(age), age.to_bits());
+        (playing.age, tag.value) = (Some(age), age.to_bits());
         if age > 1.0 {
             commands.entity(entity).despawn();
         }
