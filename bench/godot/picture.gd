@@ -4,8 +4,8 @@ extends "res://viewports.gd"
 
 func _initialize() -> void:
 	var camera := Camera3D.new()
-	camera.fov = 21.0
-	camera.look_at_from_position(Vector3(0.0, 3.2, 13.0), Vector3(0.0, 1.6, 0.0))
+	camera.fov = 18.5
+	camera.look_at_from_position(Vector3(0.0, 3.2, 13.0), Vector3(0.0, 1.5, 0.0))
 	camera.environment = _dusk()
 	var sun := DirectionalLight3D.new()
 	sun.rotation_degrees = Vector3(-25.0, -70.0, 0.0)
@@ -16,7 +16,7 @@ func _initialize() -> void:
 	ground.mesh.size = Vector2(400.0, 400.0)
 	ground.material_override = StandardMaterial3D.new()
 	ground.material_override.albedo_color = Color("#4a484c")
-	var nodes := [camera, sun, ground, _lamp(Vector3(-4.9, 1.0, 0.0), "#ff8a30", 2.5), _lamp(Vector3(2.6, 1.6, 1.2), "#38a8ff", 7.0), _lamp(Vector3(6.6, 3.0, -1.8), "#ff4f8a", 14.0)]
+	var nodes := [camera, sun, ground, _lamp(Vector3(-4.9, 0.9, -0.6), "#ff8a30", 2.5), _lamp(Vector3(2.6, 1.6, 1.2), "#38a8ff", 4.5), _lamp(Vector3(6.6, 3.0, -1.8), "#ff4f8a", 10.0)]
 	for place in [[-4.9, 0.1], [-2.3, 0.2], [0.7, 0.34], [4.3, 0.56]]:
 		var particles: GPUParticles3D = _scene("explosion")
 		particles.position.x = place[0]
@@ -24,7 +24,7 @@ func _initialize() -> void:
 		particles.preprocess = place[1] * particles.lifetime
 		particles.speed_scale = 1e-6
 		nodes.append(particles)
-	await _save("picture", 1280, 480, nodes)
+	await _save("picture", 1280, 420, nodes)
 	quit()
 
 

@@ -77,3 +77,15 @@ fn maps_that_do_not_fit_together_are_refused() {
     scratch.refuses("flipbook positive --six-way negative --six-way-order o3de -o out", 1, &["--six-way-order"]);
     scratch.refuses("flipbook positive --six-way negative --six-way-order right,top -o out", 2, &["`back`"]);
 }
+
+#[test]
+fn the_effect_is_named_by_what_its_maps_share() {
+    let scratch = Scratch::new();
+    for (pattern, name) in [("a/big_puff_@_#.png", "big_puff"), ("jet_@/@_#.png", "jet"), ("mist/@/#.png", "mist")] {
+        let [first, second] = ["positive", "negative"].map(|map| {
+            scratch.save_all(&pattern.replace('@', map), puffs(3));
+            pattern.replace('@', map).replace('#', "1")
+        });
+        assert_eq!(scratch.run(&format!("flipbook {first} --six-way {second} -o out --force"))["flipbook"]["name"], name);
+    }
+}

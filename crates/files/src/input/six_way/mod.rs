@@ -12,6 +12,7 @@ use self::order::OPACITY;
 pub use self::order::SixWayOrder;
 use super::{Input, InputParams};
 use crate::error::{FileError, Problem};
+use crate::paths::{asset_name, folder_of, resolved, says_nothing};
 
 /// Below this, 8 bits say too little of a pixel's light.
 const FAINT: f32 = 0.02;
@@ -49,7 +50,7 @@ impl SixWay {
         }
         // Only opacity tells which cells are empty.
         let shape = if order.places[OPACITY] == Some((0, 3)) { Alpha::Straight } else { Alpha::Premultiplied };
-        let picture = Input::open(first, &InputParams { input_alpha: Some(shape), ..params.clone() })?;
+        let mut picture = Input::open(first, &InputParams { input_alpha: Some(shape), ..params.clone() })?;
         let open = |path: &Path| {
             let map = picture.open_companion(path, &[""], true)?;
             match (map.count(), map.size()) {
@@ -62,8 +63,9 @@ impl SixWay {
             }
             .map_err(|problem| problem.at(path))
         };
-        let maps =
+        let maps: Vec<Input> =
             [first].into_iter().chain(others.iter().map(PathBuf::as_path)).map(open).collect::<Result<_, _>>()?;
+        picture.name = shared_name(&maps);
         let rates = (picture.rate(Some(1.0)), picture.rate(None));
         let mut stored = Stored { maps, order, alpha: Alpha::Premultiplied, rates };
         let judged = stored.judge_alpha(first)?;
@@ -76,6 +78,22 @@ impl SixWay {
     pub fn files(maps: &[SixWayMap; 2]) -> impl Iterator<Item = &PathBuf> {
         maps[0].stored.maps.iter().flat_map(|map| &map.files)
     }
+}
+
+/// The words that the maps' names, or else their folders', all start with: `jet` for `jet_positive` and `jet_negative`.
+fn shared_name(maps: &[Input]) -> String {
+    let folder = |map: &Input| resolved(folder_of(&map.files[0]));
+    let start = |names: Vec<String>| {
+        let words = |at: usize| names[at].split(['_', '-', ' ', '.']);
+        let is_shared = |&(place, word): &(usize, &str)| (1..names.len()).all(|at| words(at).nth(place) == Some(word));
+        Vec::from_iter(words(0).enumerate().take_while(is_shared).map(|found| found.1)).join("_")
+    };
+    let own = start(maps.iter().map(|map| map.name.clone()).collect());
+    if !says_nothing(&own) || folder(&maps[0]) == folder(&maps[1]) {
+        return asset_name(&own, &maps[0].files[0]);
+    }
+    let folders = start(maps.iter().map(|map| folder(map).file_name().unwrap_or_default().to_string_lossy().into()).collect());
+    asset_name(&folders, &folder(&maps[0]))
 }
 
 impl Stored {
