@@ -54,6 +54,7 @@ fn the_parameter_reference_follows_the_declarations() {
         table::<description::SunParams>("`[sun]`, or `--sun-NAME`", key),
         table::<description::ModelParams>("`[[model]]`", key),
         table::<description::SpotParams>("`[[spot]]`", key),
+        table::<description::LampParams>("`[[lamp]]`", key),
         table::<description::SpriteParams>("`[[sprite]]`", key),
         table::<description::EmitterParams>("`[[emitter]]`", key),
     ];
