@@ -1,13 +1,19 @@
 //! Why a job can fail.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use emberkit_bake::flipbook::BakeError;
 use emberkit_core::params::ParamError;
 use emberkit_core::{Cancelled, SourceError};
 use emberkit_export::ExportError;
+use emberkit_files::settings::number_from;
 use emberkit_files::{FileError, Problem};
 use regex::{Captures, Regex};
+
+/// How a message names a setting, perhaps with a value.
+static SETTING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"`\.([a-z_]+)(?: = ([^`]+))?`").expect("a valid pattern"));
 
 /// Why a job failed. Nothing was written, and each message gives the cause and the cure.
 #[derive(Debug, thiserror::Error)]
@@ -101,9 +107,28 @@ impl From<SourceError> for Error {
 /// assert_eq!(emberkit::as_flags("add `.cell_order = rows`"), "add `--cell-order rows`");
 /// ```
 pub fn as_flags(message: &str) -> String {
-    let setting = Regex::new(r"`\.([a-z_]+)(?: =( [^`]+))?`").expect("a valid pattern");
     let flag = |found: &Captures| {
-        format!("`--{}{}`", found[1].replace('_', "-"), found.get(2).map_or("", |value| value.as_str()))
+        format!(
+            "`--{}{}`",
+            found[1].replace('_', "-"),
+            found.get(2).map_or(String::new(), |value| format!(" {}", value.as_str()))
+        )
     };
-    setting.replace_all(message, flag).into()
+    SETTING.replace_all(message, flag).into()
+}
+
+/// `message` with each setting spelled as a key of a pack.
+///
+/// ```
+/// assert_eq!(emberkit::as_keys("add `.cell_order = rows` and `.spacing = 0`"), r#"add `cell_order = "rows"` and `spacing = 0`"#);
+/// ```
+pub fn as_keys(message: &str) -> String {
+    let key = |found: &Captures| {
+        format!(
+            "`{}{}`",
+            &found[1],
+            found.get(2).map_or(String::new(), |value| format!(" = {}", number_from(value.as_str())))
+        )
+    };
+    SETTING.replace_all(message, key).into()
 }

@@ -51,12 +51,16 @@ pub struct ExportReport {
     pub flipbook: Option<Delivery>,
     /// The pictures in it that came from outside the input's folder.
     pub outside: Vec<PathBuf>,
+    /// The files that were read.
+    #[serde(skip)]
+    pub inputs: Vec<PathBuf>,
     /// Its files.
     #[serde(flatten)]
     pub written: Written,
 }
 
-type Staged = (Output, Option<Delivery>);
+/// The files that wait, what they are in the engine, and those that they were made from.
+type Staged = (Output, Option<Delivery>, Vec<PathBuf>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject<'a> {
@@ -135,7 +139,7 @@ impl Export {
         // New values reach an engine only through its shaders.
         let all_shaders = !is_flipbook || self.target.layout().keeps_values && values != Values::kept_in(&folder)?;
         let contents = Contents { values, all_shaders, mobile: self.mobile, ..Contents::new(&folder) };
-        let ((output, flipbook), outside) = match self.subject() {
+        let ((output, flipbook, inputs), outside) = match self.subject() {
             Subject::Nothing => (self.stage(&contents, Asset::default(), [])?, Vec::new()),
             Subject::Flipbook(path) => self.stage_flipbook(contents, path)?,
             Subject::Photo(path) => self.stage_photo(contents, path, guides)?,
@@ -149,6 +153,7 @@ impl Export {
             start: output.path(self.target.layout().start.0),
             flipbook,
             outside,
+            inputs,
             written: commit(output, progress)?,
         })
     }
@@ -171,9 +176,10 @@ impl Export {
         let name = if asset.name.is_empty() { asset.name } else { safe_name(&asset.name) };
         let unrecorded = unrecorded_export(contents.folder, self.target, &files);
         let asset = Asset { job: layout.name, name, force: self.ownership.force, unrecorded, ..asset };
-        let output = Output::for_asset(contents.folder, asset, inputs)?;
+        let inputs = Vec::from_iter(inputs.into_iter().cloned());
+        let output = Output::for_asset(contents.folder, asset, &inputs)?;
         files.write(&output)?;
-        Ok((output, files.delivery))
+        Ok((output, files.delivery, inputs))
     }
 
     fn stage_flipbook(&self, contents: Contents, path: &Path) -> Result<(Staged, Vec<PathBuf>), Error> {

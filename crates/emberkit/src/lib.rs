@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Messages name a setting as its field, such as `.size`. [`as_flags`] spells them for a command line.
+//! Messages name a setting as its field, such as `.size`. [`as_flags`] spells them for a command line, and [`as_keys`] for a pack.
 
 mod demo;
 #[cfg(feature = "gpu")]
@@ -29,6 +29,7 @@ mod flipbook;
 #[cfg(feature = "gpu")]
 mod fx;
 mod ownership;
+pub mod pack;
 mod play;
 mod pose;
 #[cfg(feature = "gpu")]
@@ -37,18 +38,20 @@ mod report;
 #[cfg(feature = "centers")]
 mod skin;
 
+pub use emberkit_bake::flipbook::Preparation;
 pub use emberkit_core::{Progress, Unwatched};
 pub use emberkit_export::targets;
 pub use {emberkit_core as core, emberkit_files as files};
 
 pub use self::demo::{Demo, DemoReport};
-pub use self::error::{Error, as_flags};
+pub use self::error::{Error, as_flags, as_keys};
 pub use self::export::{Export, ExportReport};
-pub use self::flipbook::{Bake, BakeInputs, BakeReport, SourceReport};
+pub use self::flipbook::{Bake, BakeInputs, BakeReport, FrameCache, SourceReport};
 pub use self::ownership::Ownership;
+pub use self::pack::{Build, Init};
 pub use self::play::{Play, PlayReport};
 pub use self::pose::{Pose, PoseReport};
-pub use self::report::{Fact, Report};
+pub use self::report::{Fact, Report, memory};
 #[cfg(feature = "centers")]
 pub use self::skin::{Skin, SkinReport};
 #[cfg(feature = "gpu")]

@@ -19,14 +19,7 @@ emberkit_core::params! {
 }
 
 impl Ownership {
-    /// The asset that `job` writes, called `usual` unless the user has named it.
-    pub(crate) fn asset(
-        &self,
-        job: &'static str,
-        kind: &'static str,
-        usual: &str,
-        origin: Option<&Path>,
-    ) -> Result<Asset, Error> {
+    pub(crate) fn check_name(&self) -> Result<(), Error> {
         let is_forbidden = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
         let is_usable = |name: &&String| {
             !name.trim().is_empty() && name.len() <= 100 && !name.starts_with('.') && !name.contains(is_forbidden)
@@ -36,6 +29,18 @@ impl Ownership {
                 r#"`.name` starts the names of files, so it must be short, not start with a dot, and have none of /\:*?"<>|"#,
             ));
         }
+        Ok(())
+    }
+
+    /// The asset that `job` writes, called `usual` unless the user has named it.
+    pub(crate) fn asset(
+        &self,
+        job: &'static str,
+        kind: &'static str,
+        usual: &str,
+        origin: Option<&Path>,
+    ) -> Result<Asset, Error> {
+        self.check_name()?;
         let name = self.name.clone().unwrap_or(usual.into());
         Ok(Asset { job, kind, name, origin: origin.map(Into::into), force: self.force, ..Asset::default() })
     }

@@ -52,7 +52,7 @@ pub(crate) fn pictures(count: usize) -> String {
 }
 
 /// An amount of GPU memory, in the decimal units of a budget.
-pub(crate) fn memory(bytes: usize) -> String {
+pub fn memory(bytes: usize) -> String {
     let megabytes = bytes as f64 / 1e6;
     if megabytes < 1.0 { format!("{:.1} KB", 1000.0 * megabytes) } else { format!("{megabytes:.2} MB") }
 }

@@ -122,9 +122,9 @@ pub enum Problem {
     /// A glTF file breaks its specification.
     #[error("is not a usable glTF 2.0 model ({0}); export it again, and keep its .bin and texture files beside it")]
     BadModel(String),
-    /// A scene file has a mistake.
+    /// A scene or a pack has a mistake.
     #[error("line {line}: {cause}")]
-    BadScene {
+    BadLine {
         /// Where, from 1.
         line: usize,
         /// What, with its cure.

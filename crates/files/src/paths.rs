@@ -29,6 +29,13 @@ pub fn resolved(path: &Path) -> PathBuf {
     path.ancestors().find_map(real).unwrap_or(path.clone()).components().collect()
 }
 
+/// `path` from `folder`, with `/` on every system. Neither need exist. So a project can move as a whole.
+pub fn seen_from(folder: &Path, path: &Path) -> String {
+    let [folder, path] = [folder, path].map(resolved);
+    let path = pathdiff::diff_paths(&path, folder).unwrap_or(path);
+    or_here(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Whether `file` lies outside the folder of `input`, which refers to it. A link counts as what it leads to.
 pub fn is_outside(file: &Path, input: &Path) -> bool {
     let file = resolved(file);

@@ -3,7 +3,7 @@
 //! Other tools store optical flow. [`bake`] uses flow only as a first guess, and then fits the vectors to the
 //! formula that the shader plays them with. Its stages are `plan`, `source`, `flow`, `fit` and `store`, each using only
 //! those before it and `base`; `stream` takes a window of keys through them. For a budget, `search` first chooses the
-//! keys and the sheets.
+//! keys and the sheets. `prepare` can change the frames before all that, and `compare` judges the result.
 //!
 //! ```
 //! use emberkit_bake::flipbook::{Sources, bake};
@@ -22,10 +22,12 @@
 //! ```
 
 mod base;
+mod compare;
 mod error;
 mod fit;
 mod flow;
 mod plan;
+mod prepare;
 mod reference;
 mod search;
 mod source;
@@ -36,11 +38,13 @@ use emberkit_core::Progress;
 use emberkit_core::flipbook::{Flipbook, Format, Params};
 
 pub use self::base::sources::Sources;
+pub use self::compare::{Comparison, compare};
 pub use self::error::BakeError;
 pub use self::flow::encoding::{Curve, Encoding, Timing};
 pub use self::flow::velocity::VelocityFinding;
+pub use self::prepare::{FoundLoop, Preparation, SharedFrames, SharedSources, seems_to_loop};
 pub use self::reference::Reference;
-pub use self::store::measure::Accuracy;
+pub use self::store::measure::{Accuracy, ErrorCurve};
 
 /// A flipbook, and what was found out while baking it.
 #[derive(Clone, Debug)]
@@ -52,6 +56,8 @@ pub struct Baked {
     pub format: Format,
     /// How well they play, unless an overlap leaves no source frame to compare with.
     pub accuracy: Option<Accuracy>,
+    /// The same over time.
+    pub errors: ErrorCurve,
     /// Whether the source has light where it has too little alpha to carry it.
     pub glows: bool,
     /// Whether it was baked as a loop, though the source jumps from its last frame to its first.
@@ -86,8 +92,10 @@ pub fn bake(sources: &Sources, params: &Params, progress: &dyn Progress) -> Resu
         sources.velocity.map(|source| flow::velocity::Velocity::calibrate(reader, source)).transpose()?.unzip();
     let flipbook = stream::bake_windows(&frames, guide.flatten().as_ref())?.finish(sources, reading)?;
     let color = &plan.surveys[0];
+    let (accuracy, errors) = store::measure::measure(&flipbook, &plan, &probes.into_frames()).unzip();
     Ok(Baked {
-        accuracy: store::measure::accuracy(&flipbook, &plan, probes),
+        accuracy,
+        errors: errors.unwrap_or_default(),
         flipbook,
         format: plan.format,
         glows: color.glows(),

@@ -15,6 +15,11 @@ use super::{BakeError, Sources};
 pub struct Reference(pub(super) Arc<Plan>);
 
 impl Reference {
+    /// How many steps from one source frame to the next the effect lasts.
+    pub fn steps(&self) -> usize {
+        self.0.schedule.length()
+    }
+
     /// The position of the source frame that is nearest to `position`, and that frame as the flipbook views it. `sources` must be the bake's.
     pub fn frame_near(&self, position: f64, sources: &Sources) -> Result<(f64, Picture), BakeError> {
         let (plan, schedule) = (&*self.0, &self.0.schedule);

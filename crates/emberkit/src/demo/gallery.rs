@@ -10,7 +10,7 @@ use emberkit_files::guides::GuideParams;
 use emberkit_scene::Gpu;
 use emberkit_scene::description::Description;
 
-use crate::flipbook::page::ANIMATION;
+use super::ANIMATION;
 use crate::ownership::commit;
 use crate::{Error, Export, Render, targets};
 

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use emberkit_bake::flipbook::{Sources, bake};
 use emberkit_core::color::quantize;
-use emberkit_core::flipbook::{Budget, Params, PassName};
+use emberkit_core::flipbook::{Backdrop, Budget, Flipbook, Params, PassName, PlayParams, Preview};
 use emberkit_core::samples::Explosion;
 use emberkit_core::{Image, Progress, Samples, Vec4};
 use emberkit_export::pages::Gallery;
+use emberkit_files::animation::{Animation, Container};
 use emberkit_files::paths::files_below;
 use emberkit_files::{Asset, Output, Problem, Terms, Unrecorded, image};
 
@@ -23,6 +24,8 @@ const SIDE: usize = 384;
 const FRAMES: usize = 61;
 const KEYS: usize = 16;
 const BUDGET: Budget = Budget(2_000_000);
+/// The smallest kind of animation that this build can write and a browser can show.
+const ANIMATION: &str = if cfg!(feature = "webp") { "webp" } else { "png" };
 const START: &str = "index.html";
 
 /// Writes a gallery of all five techniques, each beside the method that it replaces, from inputs of its own.
@@ -58,7 +61,7 @@ impl Demo {
         // Each part reads the files of those before it, so all are made elsewhere first.
         let workshop =
             tempfile::tempdir().map_err(|error| Problem::Write(error.to_string()).at(&std::env::temp_dir()))?;
-        let (mut bake, animation) = flipbook(workshop.path(), progress)?;
+        let mut bake = flipbook(workshop.path(), progress)?;
         let missing = rest(workshop.path(), progress)?;
         for name in files_below(workshop.path()) {
             let bytes = std::fs::read(workshop.path().join(&name)).map_err(|error| Problem::Read(error).at(&name))?;
@@ -68,10 +71,7 @@ impl Demo {
                 &bytes,
             )?;
         }
-        output.write(
-            START,
-            Gallery { smoke: &animation, animation: page::ANIMATION, missing: missing.as_deref() }.html().as_bytes(),
-        )?;
+        output.write(START, Gallery { animation: ANIMATION, missing: missing.as_deref() }.html().as_bytes())?;
         (bake.start, bake.written) = (Some(output.path(START)), commit(output, progress)?);
         Ok(DemoReport { bake, missing })
     }
@@ -89,23 +89,19 @@ impl Report for DemoReport {
     }
 }
 
-/// Returns the name of its animation too.
-fn flipbook(folder: &Path, progress: &dyn Progress) -> Result<(BakeReport, String), Error> {
+fn flipbook(folder: &Path, progress: &dyn Progress) -> Result<BakeReport, Error> {
     progress.begin("Making and baking an explosion");
     let (explosion, output) = (Explosion::new(SIDE, FRAMES), Output::new(folder, [])?);
     let baked_as = |name, sources: &Sources, params: Params, output: &Output| {
         let baked = bake(sources, &params, progress).map_err(|cause| Error::of_bake(folder, cause))?;
         let mut report = BakeReport::new(name, &baked, sources);
         report.flipbook.write(&baked.flipbook, None, output)?;
-        Ok::<_, Error>((baked.flipbook, report))
+        Ok::<_, Error>((baked, report))
     };
-    let (book, report) = baked_as(
-        "explosion",
-        &Sources::new(&explosion.color),
-        Params { frames: Some(KEYS), ..Params::default() },
-        &output,
-    )?;
-    let animation = page::write(&output, "flipbook.html", &book, &report, progress)?;
+    let sources = Sources::new(&explosion.color);
+    let (baked, report) = baked_as("explosion", &sources, Params { frames: Some(KEYS), ..Params::default() }, &output)?;
+    page::write(&output, "flipbook.html", &baked, &sources, &report, progress)?;
+    write_slow_motion(&output, &baked.flipbook, progress)?;
     write_sources(&output, &explosion)?;
     commit(output, progress)?;
 
@@ -113,7 +109,18 @@ fn flipbook(folder: &Path, progress: &dyn Progress) -> Result<(BakeReport, Strin
     let ([positive, negative], output) = (&explosion.six_way, Output::new(&folder.join("lit"), [])?);
     let sources = Sources { passes: vec![(PassName::six_way(), negative)], ..Sources::new(positive) };
     baked_as("lit_explosion", &sources, Params { budget: Some(BUDGET), ..Params::default() }, &output)?;
-    commit(output, progress).map(|_| (report, animation))
+    commit(output, progress).map(|_| report)
+}
+
+/// The fireball, beside a cross-fade of the same keys.
+fn write_slow_motion(output: &Output, book: &Flipbook, progress: &dyn Progress) -> Result<(), Error> {
+    let params = PlayParams { slow: 10.0, compare: true, backdrop: Some(Backdrop::Dark), ..PlayParams::default() };
+    let (preview, name) =
+        (Preview { book, sheet: &book.color, params: &params }, PathBuf::from(format!("explosion_slow.{ANIMATION}")));
+    let draw = |index| Ok(Image::srgb(preview.draw(preview.position(index))));
+    let animation =
+        Animation { size: preview.size(), count: preview.count() / 2, rate: params.fps, draw: &draw, progress };
+    Ok(animation.write(output, &name, Container::of(&name)?)?)
 }
 
 /// Draws the techniques that need a GPU, or says why it cannot.

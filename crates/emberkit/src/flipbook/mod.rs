@@ -1,23 +1,25 @@
 //! Bakes frames into a flipbook.
 
+mod inputs;
 pub(crate) mod page;
 mod report;
 
 use std::path::{Path, PathBuf};
 
-use emberkit_bake::flipbook::{Baked, Sources, bake};
+use emberkit_bake::flipbook::{Baked, Preparation, bake};
 use emberkit_core::flipbook::{Blending, Params, PassName};
-use emberkit_core::{Alpha, FrameSource, Image, Progress};
+use emberkit_core::{Alpha, FrameSource, Image, Progress, Unwatched};
 use emberkit_files::flipbook::{MANIFEST, baked_in};
 use emberkit_files::image::{self, Layer};
-use emberkit_files::input::{Input, InputParams, SixWay, SixWayMap, SixWayOrder};
+use emberkit_files::input::{InputParams, SixWayOrder};
 use emberkit_files::{Asset, Output, Unrecorded};
 
+pub use self::inputs::{BakeInputs, FrameCache};
 pub use self::report::{BakeReport, SourceReport};
 use crate::ownership::commit;
 use crate::{Error, Ownership};
 
-const PAGE: &str = "index.html";
+pub(crate) const PAGE: &str = "index.html";
 
 /// Bakes frames into a colour sheet, a motion sheet and `flipbook.json`.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +30,8 @@ pub struct Bake {
     pub output: PathBuf,
     /// How to read the input.
     pub reading: InputParams,
+    /// What is done to the frames first.
+    pub preparation: Preparation,
     /// The layout and storage of the sheets.
     pub params: Params,
     /// A renderer's velocity pass: a sequence, a sheet, or the name of an EXR layer.
@@ -38,41 +42,10 @@ pub struct Bake {
     pub six_way: Vec<PathBuf>,
     /// What their channels hold. By default as in Unity for two maps, and as in O3DE for three.
     pub six_way_order: Option<SixWayOrder>,
-    /// Whether to write `index.html` too, with the summary and the slow motion beside a cross-fade.
+    /// Whether to write `index.html` too, which plays it beside its source and a plain flipbook.
     pub report: bool,
     /// What the effect is called.
     pub ownership: Ownership,
-}
-
-/// What a [`Bake`] reads, opened.
-pub struct BakeInputs {
-    /// The effect itself.
-    pub color: Input,
-    velocity: Option<Input>,
-    passes: Vec<(PassName, Input)>,
-    six_way: Option<[SixWayMap; 2]>,
-}
-
-impl BakeInputs {
-    /// As the baker takes them.
-    pub fn sources(&self) -> Sources<'_> {
-        let passes = self.passes.iter().map(|(name, pass)| (name.clone(), pass as _));
-        Sources {
-            color: self.six_way.as_ref().map_or(&self.color, |maps| &maps[0]),
-            velocity: self.velocity.as_ref().map(|velocity| velocity as _),
-            passes: self.six_way.iter().map(|maps| (PassName::six_way(), &maps[1] as _)).chain(passes).collect(),
-        }
-    }
-
-    /// Every file that they come from.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.color]
-            .into_iter()
-            .chain(&self.velocity)
-            .chain(self.passes.iter().map(|pass| &pass.1))
-            .flat_map(|input| &input.files)
-            .chain(self.six_way.iter().flat_map(SixWay::files))
-    }
 }
 
 impl Bake {
@@ -83,7 +56,7 @@ impl Bake {
 
     /// Does the whole job: [`Self::open`], [`Self::bake`] and [`Self::save`].
     pub fn run(&self, progress: &dyn Progress) -> Result<BakeReport, Error> {
-        let inputs = self.open()?;
+        let inputs = self.open_in(&FrameCache::default(), progress)?;
         // A folder that will refuse the result should say so before the work is done.
         self.output(&inputs)?;
         self.save(&inputs, &self.bake(&inputs, progress)?, progress)
@@ -91,22 +64,29 @@ impl Bake {
 
     /// Finds the frames, and works out how they are stored.
     pub fn open(&self) -> Result<BakeInputs, Error> {
-        let (color, six_way) = if self.six_way.is_empty() {
-            (Input::open(&self.input, &self.reading)?, None)
-        } else {
-            let order = self.six_way_order.clone().unwrap_or_else(|| SixWayOrder::usual(1 + self.six_way.len()));
-            let SixWay { first, maps } = SixWay::open(&self.input, &self.six_way, order, &self.reading)?;
-            (first, Some(maps))
-        };
-        let velocity = self.velocity.as_deref().map(|path| color.open_velocity(path)).transpose()?;
-        let pass = |(name, path): &(PassName, PathBuf)| color.open_pass(name, path).map(|pass| (name.clone(), pass));
-        Ok(BakeInputs { passes: self.passes.iter().map(pass).collect::<Result<_, _>>()?, velocity, color, six_way })
+        self.open_in(&FrameCache::default(), &Unwatched)
+    }
+
+    /// The same, with what `cache` has of them already.
+    pub fn open_in(&self, cache: &FrameCache, progress: &dyn Progress) -> Result<BakeInputs, Error> {
+        let mut inputs = cache.open(self)?;
+        let prepared = inputs.layers.prepared(&self.preparation, &self.params, progress);
+        (inputs.layers, inputs.found_loop) = prepared.map_err(|cause| Error::of_bake(&self.input, cause))?;
+        Ok(inputs)
+    }
+
+    /// A job and inputs like these, whose small and rough result takes a moment to bake.
+    pub fn sketch(&self, inputs: &BakeInputs) -> Result<(Self, BakeInputs), Error> {
+        let mut sketch = inputs.clone();
+        let (layers, params) = inputs.layers.sketch(&self.params_for(inputs)?);
+        (sketch.layers, sketch.found_loop) = (layers, None);
+        Ok((Self { params, ..self.clone() }, sketch))
     }
 
     /// Bakes in memory.
     pub fn bake(&self, inputs: &BakeInputs, progress: &dyn Progress) -> Result<Baked, Error> {
         progress.begin("Baking");
-        let (input, params) = (&inputs.color, self.params_for(&inputs.color)?);
+        let (input, params) = (&inputs.color, self.params_for(inputs)?);
         let mut baked =
             bake(&inputs.sources(), &params, progress).map_err(|cause| Error::of_bake(&self.input, cause))?;
         if params.keep_color {
@@ -119,7 +99,7 @@ impl Bake {
     /// What there is to say of `baked`, which has no files yet.
     pub fn describe(&self, inputs: &BakeInputs, baked: &Baked) -> BakeReport {
         BakeReport::new(self.ownership.name.as_ref().unwrap_or(&inputs.color.name), baked, &inputs.sources())
-            .with_input(&inputs.color)
+            .with_inputs(inputs)
     }
 
     /// Writes `baked` to the output folder.
@@ -131,14 +111,14 @@ impl Bake {
             &output,
         )?;
         if self.report {
-            page::write(&output, PAGE, &baked.flipbook, &report, progress)?;
+            page::write(&output, PAGE, baked, &inputs.sources(), &report, progress)?;
         }
         report.start = Some(output.path(if self.report { PAGE } else { MANIFEST }));
         report.written = commit(output, progress)?;
         Ok(report)
     }
 
-    fn output(&self, inputs: &BakeInputs) -> Result<Output, Error> {
+    pub(crate) fn output(&self, inputs: &BakeInputs) -> Result<Output, Error> {
         // A new version of a render often lies in a new folder, so a bake has no origin.
         let asset = self.ownership.asset("bake", "flipbook", &inputs.color.name, None)?;
         let unrecorded = unrecorded_bake(&self.output, &asset.name);
@@ -148,17 +128,19 @@ impl Bake {
     }
 
     /// The settings, with what follows from the input.
-    fn params_for(&self, input: &Input) -> Result<Params, Error> {
-        let mut params = self.params.clone();
-        // Whoever asks for a key on every frame does not mean the repeats.
-        let left = input.count().saturating_sub(params.overlap.unwrap_or(0)).max(2);
-        params.frames =
-            params.frames.map(|keys| if input.count() < input.count_with_repeats() { keys.min(left) } else { keys });
+    fn params_for(&self, inputs: &BakeInputs) -> Result<Params, Error> {
+        let input = &*inputs.color;
+        let mut params = inputs.found_loop.map_or_else(|| self.params.clone(), |found| found.applied_to(&self.params));
+        // Whoever asks for a key on every frame does not mean those that are left out.
+        let left = inputs.layers.color.count().saturating_sub(params.overlap.unwrap_or(0)).max(2);
+        params.frames = params
+            .frames
+            .map(|keys| if inputs.layers.color.count() < input.count_with_repeats() { keys.min(left) } else { keys });
         if !self.six_way.is_empty() {
             let is_straight = params.alpha == Some(Alpha::Straight) || params.blend == Some(Blending::Alpha);
-            if params.keep_color || is_straight {
+            if params.keep_color || is_straight || self.preparation.alpha_from_brightness {
                 return Err(Error::usage(
-                    "six-way maps are repacked and premultiplied; drop `.keep_color`, `.alpha` and `.blend`",
+                    "six-way maps are repacked and premultiplied; drop `.keep_color`, `.alpha`, `.blend` and `.alpha_from_brightness`",
                 ));
             }
         }

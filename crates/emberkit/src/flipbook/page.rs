@@ -1,51 +1,52 @@
-//! The web page for a bake, with its slow-motion animation.
+//! The web page for a bake.
 
-use std::path::Path;
-
-use emberkit_core::flipbook::{Backdrop, Flipbook, PlayParams, Preview};
-use emberkit_core::{Image, Progress};
-use emberkit_export::pages;
+use emberkit_bake::flipbook::{Baked, Comparison, Sources, compare};
+use emberkit_core::Progress;
+use emberkit_core::flipbook::{Flipbook, Sheet};
+use emberkit_export::pages::{self, Contender};
 use emberkit_files::Output;
-use emberkit_files::animation::{Animation, Container};
 
+use crate::report::memory;
 use crate::{BakeReport, Error, Report, as_flags};
 
-/// The smallest kind of animation that this build can write and a browser can show.
-pub const ANIMATION: &str = if cfg!(feature = "webp") { "webp" } else { "png" };
-
-const SLOW: f64 = 10.0;
-
-/// A longer animation is cut down to its middle, so that the page stays quick to make and to open.
-const MAX_FRAMES: usize = 400;
-const MAX_PIXELS: usize = 100_000_000;
-
-/// Adds the page as `page`. Returns the name of its animation.
+/// Adds the page as `page`.
 pub fn write(
     output: &Output,
     page: &str,
-    book: &Flipbook,
+    baked: &Baked,
+    sources: &Sources,
     report: &BakeReport,
     progress: &dyn Progress,
-) -> Result<String, Error> {
-    progress.begin("Drawing the report");
-    let (manifest, name) = (&report.flipbook, &report.flipbook.title());
-    let params = PlayParams { slow: SLOW, compare: true, backdrop: Some(Backdrop::Dark), ..PlayParams::default() };
-    let preview = Preview { book, sheet: &book.color, params: &params };
-    let count = preview.count().min((MAX_PIXELS / preview.size().area()).clamp(30, MAX_FRAMES));
-    let first = (preview.count() - count) / 2;
-    let animation = format!("{name}_slow.{ANIMATION}");
-    let draw = |index| Ok(Image::srgb(preview.draw(preview.position(first + index))));
-    Animation { size: preview.size(), count, rate: params.fps, draw: &draw, progress }.write(
-        output,
-        Path::new(&animation),
-        Container::of(Path::new(&animation))?,
-    )?;
-
-    let [from, to] = [first, first + count - 1].map(|index| preview.position(index));
-    let caption = format!("{SLOW} times slower than the source, from key {from:.0} to key {to:.0}.");
-    let sheets: Vec<&str> = manifest.names().filter(|name| name.to_lowercase().ends_with(".png")).collect();
-    let facts: Vec<_> = report.facts().into_iter().map(|(label, text)| (label, as_flags(&text))).collect();
-    let text = pages::Report { title: name, animation: &animation, caption: &caption, facts: &facts, sheets: &sheets };
-    output.write(page, text.html().as_bytes())?;
-    Ok(animation)
+) -> Result<(), Error> {
+    progress.begin("Making the report");
+    let Comparison { source, plain, scores, .. } =
+        compare(baked, sources, progress).map_err(|cause| Error::of_bake(&output.path(page), cause))?;
+    let (book, amount) = (&baked.flipbook, memory(report.texture_bytes));
+    let contender = |at: usize, book, amount: &str| {
+        let book: &Flipbook = book;
+        let score = scores.as_ref().map(|scores| &scores[at]);
+        let accuracy = score.map(|score| format!(", {:.1} dB", score.0.motion_db)).unwrap_or_default();
+        let about = format!("{} keys of {}, {amount}{accuracy}", book.timeline.keys, book.cell_size());
+        Contender { book, about, errors: score.map_or(&[], |score| &score.1) }
+    };
+    let is_whole =
+        (source.cell_size().as_vec2() + 1.0).cmpge(source.framing.bounds().extent * report.source.size.as_vec2()).all();
+    let about = format!(
+        "{} frames of {}{}",
+        report.source.frames,
+        report.source.size,
+        if is_whole { "" } else { ", shrunk for this page" }
+    );
+    let contenders = [
+        Contender { book: &source, about, errors: &[] },
+        contender(0, book, &amount),
+        contender(1, &plain, "the same memory"),
+    ];
+    let row = |(file, sheet): (&str, &Sheet)| {
+        [file.into(), sheet.image.size().to_string(), memory(sheet.gpu_bytes(!std::ptr::eq(sheet, &book.motion)))]
+    };
+    let sheets = &Vec::from_iter(report.flipbook.names().zip(book.sheets()).map(row));
+    let facts = &Vec::from_iter(report.facts().into_iter().map(|(label, text)| (label, as_flags(&text))));
+    Ok(output
+        .write(page, pages::Report { title: &report.flipbook.title(), contenders, sheets, facts }.html()?.as_bytes())?)
 }

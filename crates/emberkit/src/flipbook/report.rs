@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use emberkit_bake::flipbook::{Accuracy, Baked, Sources, VelocityFinding};
-use emberkit_core::flipbook::{Blending, Role, Sheet};
+use emberkit_bake::flipbook::{Accuracy, Baked, FoundLoop, Sources, VelocityFinding};
+use emberkit_core::flipbook::{Blending, Compression, DEFAULT_RATE, Role, Sheet};
+use emberkit_core::params::Value;
 use emberkit_core::{Alpha, Blocks, FrameSource, Size, Transfer};
 use emberkit_files::Written;
 use emberkit_files::flipbook::Manifest;
-use emberkit_files::input::{AlphaGuess, CellOrder, Input};
+use emberkit_files::input::{AlphaGuess, CellOrder};
 use serde::Serialize;
 
+use super::BakeInputs;
 use crate::report::{self, Fact, Report};
 
 /// Sheets beyond this side are worth a word about their cost.
@@ -38,6 +40,9 @@ pub struct BakeReport {
     pub written: Written,
     /// The one to open next.
     pub start: Option<PathBuf>,
+    /// Some settings that are automatic unless given, by their flags' names, and the values that they had.
+    #[serde(skip)]
+    pub chosen: Vec<(&'static str, String)>,
     #[serde(skip)]
     sheets: Vec<SheetReport>,
     #[serde(skip)]
@@ -89,7 +94,7 @@ impl BakeReport {
             (baked.repeats_first_frame, "the last frame repeats the first, so the loop leaves it out"),
             (
                 baked.has_seam,
-                "the source does not loop, and jumps from its last frame to its first; `.overlap` makes a loop of it",
+                "the source does not loop, and jumps from its last frame to its first; `.find_loop` or `.overlap` makes a loop of it",
             ),
         ];
         let sheet = |sheet: &Sheet| SheetReport {
@@ -106,13 +111,15 @@ impl BakeReport {
             notes: notes.into_iter().filter(|note| note.0).map(|note| note.1.into()).collect(),
             written: Written::default(),
             start: None,
+            chosen: Vec::new(),
             sheets: book.sheets().map(sheet).collect(),
             velocity_frames: sources.velocity.map(FrameSource::count),
         }
     }
 
-    /// With notes on how `input` was read.
-    pub(super) fn with_input(mut self, input: &Input) -> Self {
+    /// With notes on how `inputs` were read.
+    pub(super) fn with_inputs(mut self, inputs: &BakeInputs) -> Self {
+        let input = &inputs.color;
         let alpha = input.alpha_guess.filter(|_| !self.notes.iter().any(|note| note.contains("glows"))).map(|guess| match guess {
             AlphaGuess::Premultiplied => "the source looks premultiplied, and was read so; `.input_alpha` overrides that".into(),
             AlphaGuess::Padding => "colour where alpha is 0 was taken for padding; if it is a flame, add `.input_alpha = premultiplied`".into(),
@@ -121,6 +128,14 @@ impl BakeReport {
         let gaps = input.arrangement.filter(|cells| cells.spacing + cells.margin > 0);
         let repeats = input.count_with_repeats() - input.count();
         let notes = [
+            inputs.found_loop.map(|FoundLoop { first, frames, overlap }| match overlap {
+                0 => "the source loops as it is".into(),
+                _ => format!(
+                    "the loop runs from frame {} of the source to frame {}, with an overlap of {overlap}",
+                    first + 1,
+                    first + frames
+                ),
+            }),
             alpha,
             order.map(|order| {
                 format!("the sheet's cells were read in the order `{order}`; `.cell_order` overrides that")
@@ -138,6 +153,18 @@ impl BakeReport {
             }),
         ];
         self.notes.extend(notes.into_iter().flatten());
+        let (cells, blocks) = (input.arrangement, [0, 1].map(|at| self.sheets[at].blocks.unwrap_or(Blocks::Rgba8)));
+        let chosen = [
+            ("compress", Compression::ALL.iter().find(|choice| choice.blocks() == blocks).copied().text()),
+            ("fps", input.rate.unwrap_or(DEFAULT_RATE).text()),
+            ("overlap", inputs.found_loop.map(|found| found.overlap).filter(|&overlap| overlap > 0).text()),
+            ("input-alpha", input.stored_alpha().text()),
+            ("sheet", input.grid().text()),
+            ("cell-order", cells.map(|cells| cells.order).text()),
+            ("spacing", cells.map(|cells| cells.spacing).text()),
+            ("margin", cells.map(|cells| cells.margin).text()),
+        ];
+        self.chosen = chosen.into_iter().filter_map(|(name, text)| Some((name, text?))).collect();
         self
     }
 

@@ -66,7 +66,8 @@ fn the_demo_and_every_command_in_the_manual_and_the_help_work() {
         commands.extend(page.split("```").skip(1).step_by(2).flat_map(commands_in));
     }
     for command in
-        "flipbook,play,skin,pose,fx,fx edges,fx haze,fx bloom,render,view,export,schema,completions".split(',')
+        "flipbook,init,build,play,skin,pose,fx,fx edges,fx haze,fx bloom,render,view,export,schema,completions"
+            .split(',')
     {
         commands.extend(commands_in(&scratch.text(&format!("{command} --help"))));
     }

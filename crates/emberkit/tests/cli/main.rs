@@ -18,7 +18,9 @@ mod limits;
 mod manual;
 mod output;
 mod ownership;
+mod pack;
 mod play;
+mod preparation;
 mod released;
 #[cfg(feature = "gpu")]
 mod render;

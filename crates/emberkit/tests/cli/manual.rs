@@ -37,6 +37,7 @@ fn the_parameter_reference_follows_the_declarations() {
     let (flag, key): (fn(&Declaration) -> String, _) = (|declared| format!("--{}", declared.name), Declaration::key);
     let tables = [
         table::<InputParams>("`flipbook` and `fx`: reading", flag),
+        table::<emberkit::Preparation>("`flipbook`: preparing", flag),
         table::<Params>("`flipbook`: baking", flag),
         table::<emberkit::Ownership>("Writing into a folder", flag),
         table::<PlayParams>("`play`", flag),
@@ -73,6 +74,19 @@ fn the_schema_knows_the_keys_of_the_scene_in_the_manual() {
     let schema = scratch.run("schema").to_string();
     for (key, _) in scene.lines().filter_map(|line| line.split_once(" = ")) {
         assert!(schema.contains(&format!("\"{key}\":{{")), "{key}");
+    }
+}
+
+#[test]
+fn the_pack_in_the_manual_is_valid_and_the_schema_knows_its_keys() {
+    let page = fs::read_to_string(doc("docs/packs.md")).unwrap();
+    let (pack, schema) = (
+        page.split("```toml").nth(1).unwrap().split("```").next().unwrap(),
+        Scratch::new().run("schema pack").to_string(),
+    );
+    assert_eq!(emberkit::pack::Pack::parse(pack, "emberkit.toml".as_ref()).unwrap().effects.len(), 5);
+    for (key, _) in pack.lines().filter_map(|line| line.split_once(" = ")) {
+        assert!(schema.contains(&format!("\"{}\":{{", key.rsplit('.').next().unwrap())), "{key}");
     }
 }
 

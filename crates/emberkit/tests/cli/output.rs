@@ -12,7 +12,7 @@ fn the_summary_has_what_an_artist_needs() {
     for fact in ["Strength", "sRGB off, uncompressed", "103.8 KB", "for a cross-fade", "0.50 s"] {
         assert!(summary.contains(fact) && page.contains(fact), "{fact} is not in {summary}");
     }
-    for link in page.split("src=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+    for link in page.split("<a href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(scratch.path(&format!("out/{link}")).exists());
     }
     assert!(scratch.text("flipbook in -o out --frames 2 --grid 80x1").contains("`--budget` sets"));

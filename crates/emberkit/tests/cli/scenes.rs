@@ -137,7 +137,7 @@ fn a_damaged_scene_never_panics() {
                 );
             }
             Err(error) => {
-                let emberkit_files::Problem::BadScene { line, cause } = error.problem else { panic!("{error}") };
+                let emberkit_files::Problem::BadLine { line, cause } = error.problem else { panic!("{error}") };
                 assert!((1..=text.split('\n').count()).contains(&line) && !cause.is_empty() && text != whole, "{text}");
             }
         }

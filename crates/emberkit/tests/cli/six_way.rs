@@ -86,6 +86,9 @@ fn the_effect_is_named_by_what_its_maps_share() {
             scratch.save_all(&pattern.replace('@', map), puffs(3));
             pattern.replace('@', map).replace('#', "1")
         });
-        assert_eq!(scratch.run(&format!("flipbook {first} --six-way {second} -o out --force"))["flipbook"]["name"], name);
+        assert_eq!(
+            scratch.run(&format!("flipbook {first} --six-way {second} -o out --force"))["flipbook"]["name"],
+            name
+        );
     }
 }

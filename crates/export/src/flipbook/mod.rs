@@ -41,8 +41,7 @@ pub struct Delivery {
 
 /// What the templates say of a flipbook.
 pub(crate) struct Exported {
-    pub title: String,
-    /// The title, for use in file names and code.
+    /// Its title, for use in file names and code.
     pub name: String,
     pub book: Flipbook,
     pub constants: Constants,
@@ -89,7 +88,7 @@ impl Exported {
         let quad = book.quad();
         // Adding zero turns a negative zero into a plain one.
         let (extent, middle) = (quad.extent, quad.point(Vec2::splat(0.5)) * Vec2::new(1.0, -1.0) + 0.0);
-        Ok(Self { title: title.into(), name, constants: book.constants(), book, files, extent, middle })
+        Ok(Self { name, constants: book.constants(), book, files, extent, middle })
     }
 
     pub fn seconds(&self) -> f32 {

@@ -1,27 +1,31 @@
-//! Web pages for people: a bake's report, and the demo's gallery.
+//! Web pages for people: the reports of a bake and of a pack, and the demo's gallery.
+
+mod report;
 
 use askama::Template;
 
-/// A bake's figures, its sheets, and its slow motion beside a cross-fade. All text is escaped, and files are named relative to the page.
+pub use self::report::{Contender, Report};
+
+/// A pack's memory and accuracy on each platform, around the report of one bake at a time.
 #[derive(Template)]
-#[template(path = "pages/report.html")]
-pub struct Report<'a> {
-    /// The effect's name.
+#[template(path = "pages/pack.html")]
+pub struct PackReport<'a> {
+    /// The pack's name.
     pub title: &'a str,
-    /// An animation with a cross-fade on the left and motion vectors on the right.
-    pub animation: &'a str,
-    /// What the animation shows.
-    pub caption: &'a str,
-    /// Labels and their text.
-    pub facts: &'a [(&'a str, String)],
-    /// The sheets that a browser can show.
-    pub sheets: &'a [&'a str],
+    /// Each platform's name, and the memory of all its effects.
+    pub platforms: &'a [(String, String)],
+    /// Each effect's name, and for each platform a few words and the path of any report.
+    pub effects: &'a [(String, Vec<(String, Option<String>)>)],
 }
 
-impl Report<'_> {
+impl PackReport<'_> {
     /// The page's HTML.
     pub fn html(&self) -> String {
         self.to_string()
+    }
+
+    fn first_report(&self) -> Option<&str> {
+        self.effects.iter().flat_map(|effect| &effect.1).find_map(|cell| cell.1.as_deref())
     }
 }
 
@@ -29,11 +33,9 @@ impl Report<'_> {
 #[derive(Template)]
 #[template(path = "pages/gallery.html")]
 pub struct Gallery<'a> {
-    /// The flipbook's animation.
-    pub smoke: &'a str,
-    /// The extension of the other animations.
+    /// The extension of its animations.
     pub animation: &'a str,
-    /// Why there are no others, if so.
+    /// Why it has only the flipbook, if so.
     pub missing: Option<&'a str>,
 }
 
@@ -41,19 +43,5 @@ impl Gallery<'_> {
     /// The page's HTML.
     pub fn html(&self) -> String {
         self.to_string()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Report;
-
-    #[test]
-    fn names_stay_text() {
-        let name = "\"><script>alert('é')</script> #1?.png";
-        let facts = [("Source", name.to_owned())];
-        let html = Report { title: name, animation: name, caption: name, facts: &facts, sheets: &[name] }.html();
-        assert!(!html.contains("<script") && !html.contains("alert('"), "{html}");
-        assert!(html.contains("%231%3F.png\""), "a link must not end at # or ?");
     }
 }

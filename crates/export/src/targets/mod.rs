@@ -4,7 +4,7 @@ mod godot;
 mod three;
 mod unity;
 mod unreal;
-mod web;
+pub(crate) mod web;
 mod wgsl;
 
 pub use self::godot::Godot;

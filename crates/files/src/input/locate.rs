@@ -126,7 +126,7 @@ pub fn locate(path: &Path, wanted: &Wanted, grid: Option<Grid>, usual_grid: Opti
 }
 
 /// Whether the frame number comes after what looks like a grid, as in `spark_64x64_0001.png`.
-fn names_a_frame_size(sequence: &Sequence, path: &Path) -> bool {
+pub fn names_a_frame_size(sequence: &Sequence, path: &Path) -> bool {
     let numbers = |path: &Path| grid_in_name(path).map(|NamedGrid { numbers, .. }| numbers);
     numbers(Path::new(&format!("{}.x", sequence.prefix()))) == numbers(path)
 }

@@ -3,6 +3,7 @@
 
 mod alpha;
 mod companions;
+mod listing;
 mod locate;
 mod params;
 mod pattern;
@@ -19,6 +20,7 @@ use rayon::prelude::*;
 
 pub use self::alpha::AlphaGuess;
 use self::alpha::Convention;
+pub use self::listing::{files_of, renders_in};
 pub use self::locate::Widen;
 use self::locate::{Found, locate, locate_pictures, split_layer};
 pub use self::params::{CellOrder, FrameRange, InputParams};

@@ -31,7 +31,7 @@ emberkit_core::params! {
         pub cell_order: Option<CellOrder> = None;
         /// Pixels between a sheet's cells. By default it is told from the picture.
         pub spacing: Option<usize> = None, 0..=MAX_SIDE;
-        /// Pixels around all of a sheet's cells.
+        /// Pixels around all of a sheet's cells. By default it is told from the picture.
         pub margin: Option<usize> = None, 0..=MAX_SIDE;
         /// Keep frames that regularly repeat the one before, for an effect that is meant to move on twos.
         pub keep_repeats: bool = false;

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::record::{Entry, Record, digest, is_inside, spelled};
 use crate::error::{FileError, Problem, about};
+use crate::paths::seen_from;
 
 /// What a folder's files are written for.
 #[derive(Clone, Debug, Default)]
@@ -110,7 +111,7 @@ impl<'a> Claim<'a> {
     /// Fails if another asset has the name.
     pub fn new(asset: &'a Asset, folder: &'a Path, mut record: Record) -> Result<Self, FileError> {
         let is_new = record.assets.iter().all(|entry| entry.job != asset.job);
-        let origin = asset.origin.as_deref().map(|origin| relative(origin, folder));
+        let origin = asset.origin.as_deref().map(|origin| seen_from(folder, origin));
         let is_namesake = |entry: &&Entry| {
             (entry.job.as_str(), entry.kind.as_str()) == (asset.job, asset.kind)
                 // Windows and macOS would give both the same files.
@@ -210,11 +211,4 @@ fn of_other(entry: &Entry) -> Problem {
         format!("the {} `{}`", entry.kind, entry.name)
     };
     Problem::OtherAsset(entry.origin.as_ref().map_or(what.clone(), |origin| format!("{what} from {origin}")))
-}
-
-/// `origin` as seen from `folder`, which need not exist yet. Relative, so that a project can move as a whole.
-fn relative(origin: &Path, folder: &Path) -> String {
-    let [origin, folder] = [origin, folder].map(crate::paths::resolved);
-    let path = pathdiff::diff_paths(&origin, folder).unwrap_or(origin);
-    if path.as_os_str().is_empty() { ".".into() } else { spelled(&path) }
 }

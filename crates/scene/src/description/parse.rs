@@ -1,20 +1,17 @@
-//! Reads a scene from TOML. Every mistake gets its line, and a mistyped word a suggestion.
+//! Reads a scene from TOML.
 
 use std::ops::Range;
 use std::path::Path;
 
 use emberkit_core::Size;
 use emberkit_core::effects::{Effect, Preset};
-use emberkit_core::params::{Declaration, Ease, Kind, ParamError, Track, Value as _};
-use emberkit_files::{FileError, Problem, read_text};
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use emberkit_core::params::{Declaration, Ease, Track, Value as _};
+use emberkit_files::settings::{
+    self, DeString, DeTable, DeValue, Mistake, Spanned, Value, number, refusal, table, text_of, unknown,
+};
+use emberkit_files::{FileError, read_text};
 
 use super::{Description, FORMAT, LISTS, Section, TABLES};
-
-type Value<'a> = Spanned<DeValue<'a>>;
-/// Where in the text, and what is wrong there.
-type Mistake = (Range<usize>, String);
 
 impl Description {
     /// Reads a scene file. The paths in it are relative to its folder.
@@ -25,14 +22,7 @@ impl Description {
     /// Reads `text` as if it were the file at `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self, FileError> {
         let reader = Reader { folder: path.parent().unwrap_or(Path::new("")) };
-        let root = DeTable::parse(text).map_err(|error| {
-            let cure = if error.message().contains("escape") { "; in a path, use / or single quotes" } else { "" };
-            (error.span().unwrap_or_default(), format!("{}{cure}", error.message().trim()))
-        });
-        root.and_then(|root| reader.description(root.get_ref())).map_err(|(span, cause)| {
-            let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-            Problem::BadScene { line, cause }.at(path)
-        })
+        settings::parse(text, path, FORMAT, |root| reader.description(root))
     }
 }
 
@@ -40,36 +30,8 @@ struct Reader<'a> {
     folder: &'a Path,
 }
 
-fn unknown(what: &str, word: &str, span: Range<usize>, known: Vec<String>) -> Mistake {
-    let likeness = |known: &&String| (strsim::jaro_winkler(&word.to_lowercase(), known) * 1e3) as u32;
-    let cure = match known.iter().max_by_key(likeness).filter(|best| likeness(best) > 800) {
-        Some(best) => format!("did you mean `{best}`?"),
-        None => format!("choose from {}", known.join(", ")),
-    };
-    (span, format!("there is no {what} `{word}`; {cure}"))
-}
-
-fn table<'a>(value: &'a Value, form: &str) -> Result<&'a DeTable<'a>, Mistake> {
-    value.get_ref().as_table().ok_or_else(|| (value.span(), format!("this must be written as {form}")))
-}
-
-fn number(value: &Value) -> Option<f64> {
-    match value.get_ref() {
-        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|whole| whole as f64),
-        DeValue::Float(float) => float.as_str().parse().ok(),
-        _ => None,
-    }
-}
-
 impl Reader<'_> {
     fn description(&self, root: &DeTable) -> Result<Description, Mistake> {
-        // First, since a newer file may well have keys that are unknown here.
-        if let Some(format) = root.get("format").filter(|format| number(format) != Some(FORMAT as f64)) {
-            return Err((
-                format.span(),
-                format!("this emberkit reads format {FORMAT}; upgrade it, or mend the number"),
-            ));
-        }
         let mut description = Description::default();
         for (key, value) in root.iter().filter(|(key, _)| key.get_ref() != "format") {
             let name: &str = key.get_ref();
@@ -180,39 +142,9 @@ impl Reader<'_> {
         };
         let result = match value.get_ref().as_table() {
             Some(keyed) => sections[*at].follow(&declared.name, self.track(keyed, value.span(), declared)?),
-            None => sections[*at].give(&declared.name, &self.text(value, declared)?),
+            None => sections[*at].give(&declared.name, &text_of(value, declared, self.folder)?),
         };
-        result.map_err(|ParamError { value: given, expected, .. }| match (declared.kind, value.get_ref().as_str()) {
-            (Kind::Choice(words), Some(word)) => {
-                unknown("choice", word, value.span(), words.iter().map(ToString::to_string).collect())
-            }
-            _ => (value.span(), format!("`{name}` is {given}, but {expected}")),
-        })
-    }
-
-    /// The value as it would be typed after a flag.
-    fn text(&self, value: &Value, declared: &Declaration) -> Result<String, Mistake> {
-        let joined =
-            |numbers: Option<Vec<f64>>| Some(numbers?.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
-        let text = match (value.get_ref(), declared.kind) {
-            // After a flag, no text unsets a value. Here that would pass for having given one.
-            (DeValue::String(text), _) if text.trim().is_empty() => None,
-            // A scene that was written on Windows should open anywhere.
-            (DeValue::String(path), Kind::File) => {
-                Some(self.folder.join(path.replace('\\', "/")).display().to_string())
-            }
-            (_, Kind::File) => None,
-            (DeValue::String(text), _) => Some(text.to_string()),
-            (DeValue::Boolean(on), Kind::Choice(words)) if words.contains(&"off") => {
-                Some(if *on { "on" } else { "off" }.into())
-            }
-            (DeValue::Boolean(on), _) => Some(on.to_string()),
-            (DeValue::Array(values), _) => joined(values.iter().map(number).collect()),
-            (_, Kind::Numbers(count)) => joined(number(value).map(|number| vec![number; count])),
-            _ => number(value).map(|number| number.to_string()),
-        };
-        let example = declared.placeholder.as_deref().unwrap_or("true or false");
-        text.ok_or_else(|| (value.span(), format!("`{}` cannot take this; it takes {example}", declared.key())))
+        result.map_err(|error| refusal(error, declared, value))
     }
 
     fn track(&self, keyed: &DeTable, span: Range<usize>, declared: &Declaration) -> Result<Track, Mistake> {
@@ -235,9 +167,10 @@ impl Reader<'_> {
                         let Some([time, value]) = key.get_ref().as_array().map(|pair| &pair[..]) else {
                             return Err(misshapen(key.span()));
                         };
-                        track
-                            .keys
-                            .push((number(time).ok_or_else(|| misshapen(time.span()))?, self.text(value, declared)?));
+                        track.keys.push((
+                            number(time).ok_or_else(|| misshapen(time.span()))?,
+                            text_of(value, declared, self.folder)?,
+                        ));
                     }
                 }
                 ("ease" | "repeat" | "keys", _) => return Err(misshapen(value.span())),

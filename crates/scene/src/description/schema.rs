@@ -1,31 +1,11 @@
 //! The scene format as a JSON Schema, for editors that complete and check TOML.
 
 use emberkit_core::effects::{Effect, Preset};
-use emberkit_core::params::{Animated, Declaration, Ease, Kind, Track};
+use emberkit_core::params::{Animated, Ease, Kind, Track};
+use emberkit_files::settings::{described, schema_of};
 use serde_json::{Map, Value, json};
 
 use super::{Description, FORMAT, LISTS, Section, TABLES};
-
-fn value(declared: &Declaration) -> Value {
-    let number = |kind: &str| match &declared.range {
-        Some(range) => json!({ "type": kind, "minimum": range.start(), "maximum": range.end() }),
-        None => json!({ "type": kind }),
-    };
-    let list =
-        |count: usize| json!({ "type": "array", "items": number("number"), "minItems": count, "maxItems": count });
-    match declared.kind {
-        Kind::Switch => json!({ "type": "boolean" }),
-        Kind::Whole => number("integer"),
-        Kind::Numbers(1) => number("number"),
-        Kind::Numbers(count) => json!({ "anyOf": [list(count), number("number")] }),
-        Kind::Color => json!({ "anyOf": [list(3), { "type": "string", "pattern": "^#?[0-9a-fA-F]{6}$" }] }),
-        Kind::Choice(words) if words.contains(&"off") => json!({ "anyOf": [{ "enum": words }, { "type": "boolean" }] }),
-        Kind::Choice(words) => json!({ "enum": words }),
-        Kind::File => json!({ "type": "string" }),
-        Kind::Text if declared.name == "size" => json!({ "type": ["string", "array"] }),
-        Kind::Text => json!({ "type": ["string", "integer"] }),
-    }
-}
 
 fn object(sections: &mut [&mut dyn Section]) -> Value {
     let mut properties = Map::new();
@@ -38,13 +18,11 @@ fn object(sections: &mut [&mut dyn Section]) -> Value {
                 _ => 1,
             };
             let trial = Track { keys: vec![(0.0, vec![least; count].join(","))], ease: Ease::Linear, repeat: false };
-            let mut entry = match section.follow(&declared.name, trial) {
-                Ok(()) => json!({ "anyOf": [value(&declared), { "$ref": "#/definitions/keyframes" }] }),
-                Err(_) => value(&declared),
+            let entry = match section.follow(&declared.name, trial) {
+                Ok(()) => json!({ "anyOf": [schema_of(&declared), { "$ref": "#/definitions/keyframes" }] }),
+                Err(_) => schema_of(&declared),
             };
-            let default = declared.default.as_ref().map(|default| format!(" Default: {default}.")).unwrap_or_default();
-            entry["description"] = format!("{}{default}", declared.doc).into();
-            properties.insert(declared.key(), entry);
+            properties.insert(declared.key(), described(entry, &declared));
         }
     }
     json!({ "type": "object", "additionalProperties": false, "properties": properties })

@@ -49,7 +49,7 @@ macro_rules! steady {
         })*
     };
 }
-steady!(TimeParams, GuideParams, emberkit_core::flipbook::Params);
+steady!(TimeParams, GuideParams);
 
 impl<P: Adjustable> Section for Animated<P> {
     fn keys(&self) -> Vec<Declaration> {

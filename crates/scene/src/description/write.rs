@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use emberkit_core::effects::Effect;
-use emberkit_core::params::{Kind, Value};
-
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table};
+use emberkit_files::settings::toml_edit::{self, Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table};
+use emberkit_files::settings::{number_from, value_from};
 
 use super::{Description, FORMAT, LISTS, Section};
 
@@ -23,7 +22,7 @@ impl Description {
                 table["type"] = effect.name().into();
                 // Left out, it would be read as the one for lit models.
                 if let Effect::Bloom(bloom) = effect {
-                    table["threshold"] = number(&bloom.threshold.to_string()).into();
+                    table["threshold"] = number_from(&bloom.threshold.to_string()).into();
                 }
             }
             fill(&mut table, section, folder);
@@ -39,7 +38,7 @@ impl Description {
 fn fill(table: &mut Table, section: &dyn Section, folder: &Path) {
     for (declared, field) in section.changed() {
         let key = |(time, text): &(f64, String)| {
-            Array::from_iter([number(&time.to_string()), value(field.kind, text, folder)])
+            Array::from_iter([number_from(&time.to_string()), value_from(field.kind, text, folder)])
         };
         table[field.name] = Item::Value(match section.followed(&declared.name) {
             Some(track) => InlineTable::from_iter([
@@ -48,28 +47,7 @@ fn fill(table: &mut Table, section: &dyn Section, folder: &Path) {
                 ("repeat", track.repeat.into()),
             ])
             .into(),
-            None => value(field.kind, field.setting(), folder),
+            None => value_from(field.kind, field.setting(), folder),
         });
     }
-}
-
-/// `text` is the value as it would be typed after a flag.
-fn value(kind: Kind, text: &str, folder: &Path) -> toml_edit::Value {
-    match kind {
-        Kind::Switch => (text == "true").into(),
-        Kind::Whole | Kind::Numbers(1) => number(text),
-        Kind::Numbers(_) | Kind::Color if text.contains(',') => text.split(',').map(number).collect(),
-        Kind::File => {
-            let path = Path::new(text);
-            let path =
-                path.strip_prefix(folder).map(Into::into).or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
-            path.text().unwrap_or_default().into()
-        }
-        _ => text.into(),
-    }
-}
-
-fn number(text: &str) -> toml_edit::Value {
-    let text = text.trim();
-    text.parse::<i64>().map(Into::into).or(text.parse::<f64>().map(Into::into)).unwrap_or_else(|_| text.into())
 }

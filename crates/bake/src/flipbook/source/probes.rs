@@ -44,7 +44,7 @@ impl Probes {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(index, probes);
     }
 
-    pub fn into_frames(self) -> BTreeMap<usize, Vec<Probe>> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    pub fn into_frames(self) -> Vec<(usize, Vec<Probe>)> {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
     }
 }

@@ -6,7 +6,7 @@ use emberkit_core::{Region, Vec4};
 use rayon::prelude::*;
 
 use crate::flipbook::plan::Plan;
-use crate::flipbook::source::probes::{Probe, Probes};
+use crate::flipbook::source::probes::Probe;
 
 /// How closely playback follows the source, at the source's size: PSNR in sRGB, over a dark and a light backdrop.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -23,11 +23,13 @@ pub struct Accuracy {
     pub frames: usize,
 }
 
+/// For each frame that was compared: its age, and its accuracy in dB.
+pub type ErrorCurve = Vec<(f64, f64)>;
+
 /// `None` if an overlap leaves no frame as it was.
-pub fn accuracy(book: &Flipbook, plan: &Plan, probes: Probes) -> Option<Accuracy> {
-    let (schedule, layout) = (&plan.schedule, plan.layout);
-    let moment = |frame: usize| book.timeline.moment(schedule.position(frame as f64));
-    let frames: Vec<(usize, Vec<Probe>)> = probes.into_frames().into_iter().collect();
+pub fn measure(book: &Flipbook, plan: &Plan, frames: &[(usize, Vec<Probe>)]) -> Option<(Accuracy, ErrorCurve)> {
+    let (age, layout) = (|frame: usize| frame as f64 / plan.schedule.length() as f64, plan.layout);
+    let moment = |frame: usize| book.timeline.moment(book.timeline.position(age(frame)));
     // Nothing shows outside the crop, in the source or in playback.
     let share = layout.crop.size.area() as f64 / layout.frame.area() as f64;
     let seen = |pixel: Vec4| if book.additive { pixel.with_w(1.0) } else { pixel };
@@ -57,11 +59,12 @@ pub fn accuracy(book: &Flipbook, plan: &Plan, probes: Probes) -> Option<Accuracy
         )
     };
     let (worst, error) = errors.iter().enumerate().max_by(|a, b| a.1[0].total_cmp(&b.1[0]))?;
-    Some(Accuracy {
+    let accuracy = Accuracy {
         motion_db: decibels(0),
         cross_fade_db: decibels(1),
         worst_db: psnr(error[0]),
-        worst_seconds: time(worst) / schedule.length() as f64 * book.timeline.seconds(),
+        worst_seconds: age(frames[worst].0) * book.timeline.seconds(),
         frames: frames.len(),
-    })
+    };
+    Some((accuracy, frames.iter().zip(&errors).map(|(frame, error)| (age(frame.0), psnr(error[0]))).collect()))
 }

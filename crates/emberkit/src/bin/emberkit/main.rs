@@ -6,7 +6,6 @@ mod summary;
 #[cfg(feature = "viewer")]
 mod view;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -42,17 +41,11 @@ fn main() -> ExitCode {
     progress::cancel_on_interrupt();
     match cli.command.run() {
         Ok(summary) => {
-            let text = match &summary.json {
-                serde_json::Value::String(script) => script.clone(),
-                json if cli.json || summary.facts.is_empty() => format!("{json:#}"),
-                _ => summary.to_string(),
-            };
-            // The work is done by now, so a closed pipe is no failure.
-            let _ = writeln!(std::io::stdout(), "{text}");
+            summary.print(cli.json);
             ExitCode::SUCCESS
         }
         Err(_) if progress::is_cancelled() => {
-            eprintln!("interrupted; nothing was written");
+            eprintln!("interrupted; nothing was left half written");
             ExitCode::from(130)
         }
         Err(error) => {

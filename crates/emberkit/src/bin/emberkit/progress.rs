@@ -21,6 +21,17 @@ pub fn is_cancelled() -> bool {
     CANCELLED.load(Ordering::Relaxed)
 }
 
+/// Shows nothing, and hears Ctrl-C.
+pub struct Interrupts;
+
+impl Progress for Interrupts {
+    fn advance(&self, _: usize, _: usize) {}
+
+    fn cancelled(&self) -> bool {
+        is_cancelled()
+    }
+}
+
 /// Disappears when it is dropped.
 pub struct Bar(ProgressBar);
 

@@ -1,6 +1,7 @@
 //! What a command prints when it is done.
 
 use std::fmt;
+use std::io::Write;
 
 use emberkit::{Fact, Report, as_flags};
 use serde_json::{Value, json};
@@ -20,6 +21,18 @@ impl<R: Report> From<R> for Summary {
             *note = as_flags(note.as_str().unwrap_or_default()).into();
         }
         Self { facts: report.facts(), json }
+    }
+}
+
+impl Summary {
+    pub fn print(&self, as_json: bool) {
+        let text = match &self.json {
+            Value::String(script) => script.clone(),
+            json if as_json || self.facts.is_empty() => format!("{json:#}"),
+            _ => self.to_string(),
+        };
+        // The work is done by now, so a closed pipe is no failure.
+        let _ = writeln!(std::io::stdout(), "{text}");
     }
 }
 

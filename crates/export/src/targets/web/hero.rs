@@ -61,7 +61,7 @@ pub fn page(photo: &Photo, haze: &haze::Params) -> Result<Folder, ExportError> {
     let mut folder = Folder::default();
     folder.add_on(Terms::renewed(renew), "index.html", page);
     folder.add("effect.js", declaration("options", &options));
-    folder.add("emberkit.js", script(&generated(), [include_str!("stage.js"), include_str!("haze.js")], "haze"));
+    folder.add("emberkit.js", script(&generated(), &[include_str!("stage.js"), include_str!("haze.js")], "haze"));
     Ok(folder)
 }
 

@@ -97,10 +97,10 @@ pub(crate) fn params_type(name: &str, params: &impl Parameters) -> String {
 }
 
 /// Modules as one classic script, which unlike a module can be loaded from `file://`. It can be imported too.
-fn script(generated: &str, modules: [&str; 2], name: &str) -> String {
+fn script(generated: &str, modules: &[&str], name: &str) -> String {
     let lines = modules
-        .into_iter()
-        .flat_map(str::lines)
+        .iter()
+        .flat_map(|module| module.lines())
         .filter(|line| !line.starts_with("import ") && !line.starts_with("/** @import"));
     let body: String = lines.map(|line| line.strip_prefix("export ").unwrap_or(line).to_owned() + "\n").collect();
     format!(
@@ -108,23 +108,31 @@ fn script(generated: &str, modules: [&str; 2], name: &str) -> String {
     )
 }
 
+/// The flipbook player with any `more` modules, as a script that offers the function called `name`.
+pub(crate) fn player_script(more: &[&str], name: &str) -> String {
+    let used =
+        ["flipbook_play", "flipbook_surface_on_quad", "flipbook_studio", "color_encode_srgb", "color_unpremultiply"];
+    let kernel = Translated::new("flipbook", Language::Glsl).only(&used);
+    let generated = format!("const FLIPBOOK_GLSL = {};\n", json!(kernel.minified()));
+    script(&generated, &[&[include_str!("stage.js"), include_str!("flipbook.js")], more].concat(), name)
+}
+
+/// `flipbook` as the player takes it, with its sheets inside. It shows the colour alone, as `play` does.
+pub(crate) fn player_book(flipbook: &NamedFlipbook) -> Result<Value, ExportError> {
+    let is_shown = |file: &SheetFile| file.role.is_none_or(|role| role == Role::SixWay);
+    let address = |file: &SheetFile| if is_shown(file) { data_url("image/png", &file.bytes) } else { String::new() };
+    Ok(flipbook.exported_in_bytes(|_| None)?.json(address))
+}
+
 /// A page that plays `flipbook`, with a slider to scrub it.
 fn player(flipbook: &NamedFlipbook) -> Result<Folder, ExportError> {
-    let effect = flipbook.exported_in_bytes(|_| None)?;
-    let played = ["flipbook_play", "flipbook_surface_on_quad", "flipbook_studio"];
-    let kernel = Translated::new("flipbook", Language::Glsl)
-        .only(&[&played[..], &["color_encode_srgb", "color_unpremultiply"]].concat());
-    let generated = format!("const FLIPBOOK_GLSL = {};\n", json!(kernel.minified()));
     let mut folder = Folder::default();
     folder.add_on(
         Terms::renewed(|page| loading_effect(page, "book")),
         "index.html",
-        PlayerPage { title: &effect.title },
+        PlayerPage { title: &flipbook.title },
     );
-    // It shows the colour alone, as `play` does.
-    let is_shown = |file: &SheetFile| file.role.is_none_or(|role| role == Role::SixWay);
-    let address = |file: &SheetFile| if is_shown(file) { data_url("image/png", &file.bytes) } else { String::new() };
-    folder.add("effect.js", declaration("book", &effect.json(address)));
-    folder.add("emberkit.js", script(&generated, [include_str!("stage.js"), include_str!("flipbook.js")], "flipbook"));
+    folder.add("effect.js", declaration("book", &player_book(flipbook)?));
+    folder.add("emberkit.js", player_script(&[], "flipbook"));
     Ok(folder)
 }

@@ -92,7 +92,8 @@ fn shared_name(maps: &[Input]) -> String {
     if !says_nothing(&own) || folder(&maps[0]) == folder(&maps[1]) {
         return asset_name(&own, &maps[0].files[0]);
     }
-    let folders = start(maps.iter().map(|map| folder(map).file_name().unwrap_or_default().to_string_lossy().into()).collect());
+    let folders =
+        start(maps.iter().map(|map| folder(map).file_name().unwrap_or_default().to_string_lossy().into()).collect());
     asset_name(&folders, &folder(&maps[0]))
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use emberkit::Ownership;
+use emberkit::{Ownership, Preparation};
 use emberkit_core::flipbook::{Params, PassName};
 use emberkit_files::input::{InputParams, SixWayOrder, one_name};
 
@@ -33,6 +33,8 @@ pub struct Bake {
     #[command(flatten)]
     reading: Flags<InputParams>,
     #[command(flatten)]
+    preparation: Flags<Preparation>,
+    #[command(flatten)]
     params: Flags<Params>,
     /// A renderer's velocity pass: a sequence, a sheet, or the name of an EXR layer. Its encoding is worked out.
     #[arg(long, value_name = "INPUT")]
@@ -47,7 +49,7 @@ pub struct Bake {
     /// right,left,top,opacity/bottom,back,front,emission, with - for one that is unused.
     #[arg(long, value_name = "ORDER", requires = "six_way", allow_hyphen_values = true)]
     six_way_order: Option<SixWayOrder>,
-    /// Also write index.html, with the summary and the slow motion beside a cross-fade.
+    /// Also write index.html, which plays it beside its source and a plain flipbook of the same memory.
     #[arg(long)]
     report: bool,
     #[command(flatten, next_help_heading = "In a folder")]
@@ -61,12 +63,25 @@ fn parse_pass(text: &str) -> Result<(PassName, PathBuf), String> {
 
 impl Bake {
     pub fn run(self) -> Result<Summary> {
-        let Self { input, output, reading, params, velocity, passes, six_way, six_way_order, report, ownership } = self;
+        let Self {
+            input,
+            output,
+            reading,
+            preparation,
+            params,
+            velocity,
+            passes,
+            six_way,
+            six_way_order,
+            report,
+            ownership,
+        } = self;
         let (input, reading, params, ownership) = (one_name(&input)?, reading.0, params.0, ownership.0);
         Ok(emberkit::Bake {
             input,
             output,
             reading,
+            preparation: preparation.0,
             params,
             velocity,
             passes,

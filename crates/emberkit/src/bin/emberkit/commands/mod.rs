@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gpu")]
 mod bench;
+mod build;
 mod completions;
 mod demo;
 mod export;
@@ -9,6 +10,7 @@ pub mod flags;
 mod flipbook;
 #[cfg(feature = "gpu")]
 mod fx;
+mod init;
 mod play;
 mod pose;
 #[cfg(feature = "gpu")]
@@ -39,6 +41,8 @@ pub struct Cli {
 pub enum Command {
     Demo(demo::Demo),
     Flipbook(Box<flipbook::Bake>),
+    Init(init::Init),
+    Build(build::Build),
     Play(play::Play),
     #[cfg(feature = "centers")]
     Skin(skin::Skin),
@@ -62,6 +66,8 @@ impl Command {
         match self {
             Self::Demo(demo) => demo.run(),
             Self::Flipbook(bake) => bake.run(),
+            Self::Init(init) => init.run(),
+            Self::Build(build) => build.run(),
             Self::Play(play) => play.run(),
             #[cfg(feature = "centers")]
             Self::Skin(skin) => skin.run(),

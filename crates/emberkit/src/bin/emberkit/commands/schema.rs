@@ -4,15 +4,33 @@ use anyhow::Result;
 
 use crate::summary::Summary;
 
-/// Print the JSON Schema of scene files, for an editor to complete and check them with.
+const EXAMPLES: &str = "Examples:
+  emberkit schema > scene.schema.json
+  emberkit schema pack > pack.schema.json
+
+Then start the file with a line such as `#:schema scene.schema.json`.";
+
+#[derive(Clone, clap::ValueEnum)]
+enum Of {
+    Scene,
+    Pack,
+}
+
+/// Print the JSON Schema of scene files or of packs, for an editor to complete and check them with.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  emberkit schema > scene.schema.json\n\nThen start a scene with the line `#:schema scene.schema.json`."
-)]
-pub struct Schema;
+#[command(after_help = EXAMPLES)]
+pub struct Schema {
+    /// The kind of file.
+    #[arg(default_value = "scene")]
+    of: Of,
+}
 
 impl Schema {
     pub fn run(self) -> Result<Summary> {
-        Ok(Summary { facts: Vec::new(), json: emberkit_scene::description::schema() })
+        let json = match self.of {
+            Of::Scene => emberkit_scene::description::schema(),
+            Of::Pack => emberkit::pack::schema(),
+        };
+        Ok(Summary { facts: Vec::new(), json })
     }
 }

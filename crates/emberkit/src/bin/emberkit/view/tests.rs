@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Parser;
-use eframe::egui;
+use eframe::egui::{self, accesskit::Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use emberkit_core::samples::{Smoke, disc};
@@ -12,6 +12,8 @@ use emberkit_core::{FrameSource, Image, Size, Vec2};
 use emberkit_files::input::{Input, InputParams, Widen};
 use emberkit_files::{Output, image};
 
+use super::flipbook::Origin;
+use super::flipbook::views::{Request, View};
 use super::window::Window;
 
 #[derive(Debug)]
@@ -93,6 +95,15 @@ impl Desk {
         self.window.run_steps(2);
     }
 
+    /// Types into the window's text box at this place, and leaves it.
+    fn type_in(&mut self, place: usize, text: &str) {
+        self.window.get_all_by_role(Role::TextInput).nth(place).unwrap().focus();
+        self.window.step();
+        self.window.event(egui::Event::Text(text.into()));
+        self.window.key_press(egui::Key::Enter);
+        self.window.run_steps(3);
+    }
+
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -110,43 +121,87 @@ impl Desk {
 }
 
 #[test]
-fn dropped_frames_are_baked_saved_and_exported() {
-    let mut desk = Desk::with_smoke(48, 5);
+fn dropped_renders_start_a_pack_that_keeps_its_settings_and_reaches_the_game() {
+    let mut desk = Desk::with_smoke(48, 9);
     desk.drop_files(&["in"]);
-    desk.wait_for("5 keys of 48x48");
-    desk.click("Export for");
-    desk.click("godot");
-    assert!(desk.path("in_godot/emberkit/assets/smoke/smoke_3d.tres").is_file());
-    desk.run_copied_command();
-    let motion = |folder: &str| std::fs::read(desk.path(folder).join("smoke_motion.png")).unwrap();
-    assert_eq!(motion("in_flipbook"), motion("in_out"));
+    desk.wait_for("dB, at worst");
+    assert!(!desk.path("emberkit.toml").exists(), "looking writes nothing");
+    desk.type_in(0, "game");
+    desk.click("Loop and fades");
+    assert!(desk.window.query_by_label("off").is_some() && desk.shows("auto: 30"));
+    desk.window.get_by_role_and_label(Role::CheckBox, "find loop").click();
+    desk.wait_for("the loop runs from");
+    desk.click("Export this effect");
+    desk.wait_for("Memory: ");
+    assert!(
+        desk.path("game/emberkit/assets/smoke/smoke_3d.tres").is_file()
+            && desk.read("baked/pc/smoke/flipbook.json").contains("\"loop\": true")
+    );
 
-    desk.drop_files(&["in_flipbook/flipbook.json"]);
-    assert!(desk.shows("5 keys") && !desk.shows("Save the sheets"));
-    desk.click("Export for");
-    desk.click("web");
-    assert!(desk.path("in_flipbook_web/index.html").is_file());
-
-    desk.drop_files(&["in/smoke_1.png", "in/smoke_0.png", "in/smoke_3.png", "in/smoke_2.png", "in/smoke_4.png"]);
-    desk.wait_for("5 keys");
-    desk.click("Save the sheets");
-    assert!(desk.path("in/smoke_flipbook/flipbook.json").is_file());
+    std::fs::write(
+        desk.path("emberkit.toml"),
+        desk.read("emberkit.toml").replace("find_loop = true", "# Mine.\nframes = 3 # Few."),
+    )
+    .unwrap();
+    desk.wait_for("3 keys");
+    desk.drop_files(&["baked/pc/smoke"]);
+    desk.wait_for("3 keys");
+    desk.click("Sheets");
+    desk.click("auto");
+    desk.wait_for("auto: dds");
+    let pack = desk.read("emberkit.toml");
+    assert!(
+        pack.contains("# Mine.\n# Few.\n")
+            && !pack.contains("frames =")
+            && pack.contains("export = { godot = \"game\" }"),
+        "{pack}"
+    );
 }
 
 #[test]
-fn what_is_saved_has_the_settings_that_are_shown() {
+fn arrow_keys_step_and_every_view_of_a_lit_bake_is_drawn() {
+    let smoke = Smoke::new(48, 5).color;
+    let frames = |folder: &'static str| {
+        smoke.iter().enumerate().map(move |(number, frame)| (format!("{folder}/{number}.png"), frame.clone()))
+    };
+    let mut desk = Desk::with(frames("renders/puff").chain(frames("renders/puff_normal")));
+    desk.drop_files(&["renders"]);
+    desk.wait_for("dB, at worst");
+    for key in [egui::Key::ArrowLeft; 5].into_iter().chain([egui::Key::ArrowRight; 2]) {
+        desk.window.key_press(key);
+        desk.window.run_steps(2);
+    }
+    assert!(desk.shows("frame 3,"));
+
+    let job = emberkit::Bake {
+        passes: vec![("normal".parse().unwrap(), desk.path("renders/puff_normal"))],
+        ..emberkit::Bake::new(desk.path("renders/puff"), "")
+    };
+    let inputs = job.open().unwrap();
+    let origin = Origin::Bake(job.bake(&inputs, &emberkit::Unwatched).unwrap().into(), inputs.into());
+    let mut studio = None;
+    let mut draw = |view, x| {
+        origin
+            .draw(&Request { position: 1.5, views: [view; 2], backdrop: 0.0, lamp: Vec2::new(x, 0.0) }, &mut studio)
+            .unwrap()
+            .remove(0)
+    };
+    let pictures = Vec::from_iter(origin.views().into_iter().map(|(view, _)| draw(view, 0.5)));
+    assert!(pictures.len() == 11 && (5..11).all(|at| !pictures[..at].contains(&pictures[at])));
+    assert!(draw(View::Lit, -0.5) != draw(View::Lit, 0.5));
+}
+
+#[test]
+fn a_flipbook_of_no_pack_is_shown_and_exported() {
     let mut desk = Desk::with_smoke(48, 5);
-    desk.drop_files(&["in"]);
-    desk.wait_for("Accuracy");
-    // Without the tick, `frames` holds what it was.
-    desk.window.get_all_by_label("auto").nth(1).unwrap().click();
-    desk.window.run_steps(2);
-    let place = desk.window.get_by_label("crop").rect().left_center() + egui::vec2(92.0, 0.0);
-    let switches = desk.window.get_all_by_role(egui::accesskit::Role::CheckBox);
-    switches.min_by_key(|switch| switch.rect().center().distance(place) as u32).unwrap().click();
-    desk.wait_for("Pivot");
-    desk.click("Save the sheets");
-    assert!(desk.shows("5 keys") && desk.read("in_flipbook/flipbook.json").contains("pivot"));
+    emberkit::Bake::new(desk.path("in"), desk.path("out")).run(&emberkit::Unwatched).unwrap();
+    desk.drop_files(&["out/flipbook.json"]);
+    assert!(desk.shows("5 keys of 48x48"));
+    desk.click("Export for");
+    desk.click("web");
+    assert!(desk.path("out_web/index.html").is_file());
+    desk.drop_files(&["in/smoke_1.png", "in/smoke_0.png", "in/smoke_3.png", "in/smoke_2.png", "in/smoke_4.png"]);
+    desk.wait_for("Baked smoke");
 }
 
 #[test]
@@ -201,9 +256,9 @@ fn a_bake_can_be_cancelled_and_started_again() {
     let mut desk = Desk::with((0..25).map(|number| (format!("in/{number}.png"), frame(number))));
     desk.drop_files(&["in"]);
     desk.click("Cancel");
-    assert!(desk.shows("Press Bake"));
+    assert!(!desk.shows("Cancel") && !desk.shows("dB, at worst"));
     desk.click("Bake");
-    desk.wait_for("25 keys");
+    desk.wait_for("dB, at worst");
 }
 
 #[test]
@@ -217,11 +272,8 @@ fn a_picture_becomes_a_page_a_command_or_a_sheet() {
     desk.run_copied_command();
     assert!(desk.path("photo_out.png").is_file() && !desk.path("photo_maps.png").exists());
 
-    desk.window.get_all_by_role(egui::accesskit::Role::TextInput).next().unwrap().focus();
-    desk.window.step();
-    desk.window.event(egui::Event::Text("2x2".into()));
-    desk.window.key_press(egui::Key::Enter);
-    desk.wait_for("4 keys of 48x32");
+    desk.type_in(0, "2x2");
+    desk.wait_for("4 keys");
 }
 
 #[test]

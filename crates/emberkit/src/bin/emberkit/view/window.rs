@@ -8,17 +8,20 @@ use anyhow::{Result, anyhow};
 use eframe::egui;
 use emberkit_core::params::Animated;
 use emberkit_core::{Image, Raster, Size};
-use emberkit_files::input::{InputParams, Widen, one_name};
+use emberkit_files::input::{InputParams, Widen};
 use emberkit_files::{Output, image};
 
-use super::{Pane, Subject, open, sliders};
+use super::dialog::Dialog;
+use super::{Pane, Subject, gathered, open, picture_at, sliders};
 use crate::progress;
 
 /// The settings for reading that stand in a menu, since the bar has no room for all.
 const SELDOM: [&str; 4] = ["cell-order", "spacing", "margin", "keep-repeats"];
 
 pub struct Window {
-    file: Option<PathBuf>,
+    /// What was opened.
+    paths: Vec<PathBuf>,
+    dialog: Dialog<()>,
     reading: Animated<InputParams>,
     /// Whether a numbered picture stands for itself, and not for its sequence.
     is_alone: bool,
@@ -36,7 +39,8 @@ pub struct Window {
 impl Window {
     pub fn new(reading: InputParams, screenshot: Option<PathBuf>, outcomes: Sender<Result<Option<String>>>) -> Self {
         Self {
-            file: None,
+            paths: Vec::new(),
+            dialog: Dialog::CLOSED,
             reading: reading.into(),
             is_alone: false,
             pane: None,
@@ -52,25 +56,25 @@ impl Window {
         self.pane.as_mut().map_or(Ok(None), |pane| pane.rescue())
     }
 
-    pub fn show(&mut self, path: PathBuf, context: &egui::Context) {
+    pub fn show(&mut self, paths: Vec<PathBuf>, context: &egui::Context) {
         let news = match self.rescue() {
-            Ok(news) => news.unwrap_or(path.display().to_string()),
+            Ok(news) => news.unwrap_or(paths[0].display().to_string()),
             Err(error) => return self.status = Err(error.to_string()),
         };
         let pane =
-            open(&path, &self.reading.base, if self.is_alone { Widen::Never } else { Widen::FromFirst }, context);
+            open(&paths, &self.reading.base, if self.is_alone { Widen::Never } else { Widen::FromFirst }, context);
         self.status = pane.as_ref().map(|_| news).map_err(ToString::to_string);
-        (self.pane, self.file, self.stamps) = (pane.ok(), Some(path), Vec::new());
+        (self.pane, self.paths, self.stamps) = (pane.ok(), paths, Vec::new());
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.pane.iter().flat_map(|pane| pane.files()).chain(self.file.clone()).collect()
+        self.pane.iter().flat_map(|pane| pane.files()).chain(self.paths.clone()).collect()
     }
 
     fn watch(&mut self, context: &egui::Context) {
         const EVERY: f64 = 0.5;
         context.request_repaint_after(Duration::from_secs_f64(EVERY));
-        let (Some(path), now) = (self.file.clone(), context.input(|input| input.time)) else { return };
+        let (Some(path), now) = (self.paths.first().cloned(), context.input(|input| input.time)) else { return };
         if now < self.checked + EVERY {
             return;
         }
@@ -80,27 +84,45 @@ impl Window {
         if old.len() == self.stamps.len() && old != self.stamps {
             // What was shown stays if this fails, since a file that is being saved is often broken for a moment.
             match self.pane.as_mut().map(|pane| pane.reload()) {
-                Some(Ok(())) => self.status = Ok(format!("{} was read again", path.display())),
+                Some(Ok(true)) => self.status = Ok(format!("{} was read again", path.display())),
+                Some(Ok(false)) => {}
                 Some(Err(error)) => self.status = Err(error.to_string()),
-                None => self.show(path, context),
+                None => self.show(self.paths.clone(), context),
             }
         }
+    }
+
+    /// Renders join a pack that is open. Anything else takes its place.
+    fn take(&mut self, paths: Vec<PathBuf>, context: &egui::Context) -> Result<()> {
+        (self.reading, self.is_alone) = Default::default();
+        let are_renders = || {
+            Subject::of(&paths[0]) == Subject::Pictures
+                && matches!(picture_at(&paths, &self.reading.base, Widen::FromFirst), Ok(None))
+        };
+        let pack = self.pane.as_mut().and_then(|pane| pane.pack()).filter(|_| are_renders());
+        if !pack.map_or(Ok(false), |pack| pack.take_in(&paths))? {
+            self.show(paths, context);
+        }
+        Ok(())
     }
 
     fn opening_controls(&mut self, ui: &mut egui::Ui) -> Result<()> {
         let mut chosen: Vec<PathBuf> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         if ui.button("Open a file").clicked() {
-            chosen.extend(rfd::FileDialog::new().pick_file());
+            self.dialog.pick_file(ui.ctx(), ());
         }
         if ui.button("Open a folder").clicked() {
-            chosen.extend(rfd::FileDialog::new().pick_folder());
+            self.dialog.pick_folder(ui.ctx(), ());
         }
+        chosen.extend(self.dialog.picked().map(|picked| picked.1));
         if !chosen.is_empty() {
-            (self.reading, self.is_alone) = Default::default();
-            self.show(one_name(&chosen)?, ui.ctx());
+            self.take(gathered(chosen), ui.ctx())?;
         }
-        if let Some(path) = self.file.clone().filter(|path| Subject::of(path) == Subject::Pictures) {
+        if let Some(pack) = self.pane.as_mut().and_then(|pane| pane.pack()) {
+            ui.separator();
+            ui.add(egui::Label::new(pack.title()).truncate());
+        } else if let Some(path) = self.paths.first().cloned().filter(|path| Subject::of(path) == Subject::Pictures) {
             let before = self.reading.clone();
             ui.separator();
             sliders::rows(ui, &mut self.reading, &SELDOM)?;
@@ -112,7 +134,7 @@ impl Window {
             .transpose()?;
             let alone = path.is_file().then(|| ui.checkbox(&mut self.is_alone, "This picture alone"));
             if self.reading != before || alone.is_some_and(|alone| alone.changed()) {
-                self.show(path, ui.ctx());
+                self.show(vec![path], ui.ctx());
             }
         }
         Ok(())
@@ -153,13 +175,14 @@ impl Window {
         let (picture, settings) = match &mut self.pane {
             Some(pane) => {
                 let panel = egui::Panel::right("settings").exact_size(340.0);
-                let settings =
-                    panel.show(ui, |ui| egui::ScrollArea::vertical().show(ui, |ui| pane.settings(ui)).inner).inner;
+                let both = |ui: &mut egui::Ui| {
+                    pane.header(ui).and(egui::ScrollArea::vertical().show(ui, |ui| pane.settings(ui)).inner)
+                };
+                let settings = panel.show(ui, both).inner;
                 (egui::CentralPanel::default().show(ui, |ui| pane.picture(ui)).inner, settings)
             }
             None => {
-                let invitation =
-                    "Drop a folder of frames, a sheet, a flipbook.json, a picture, a model or a scene here.";
+                let invitation = "Drop renders, a pack, a flipbook.json, a picture, a model or a scene here.";
                 egui::CentralPanel::default().show(ui, |ui| ui.centered_and_justified(|ui| ui.heading(invitation)));
                 (Ok(true), Ok(None))
             }

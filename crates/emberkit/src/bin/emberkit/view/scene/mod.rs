@@ -279,7 +279,7 @@ impl Pane for ScenePane {
         self.last.files.clone()
     }
 
-    fn reload(&mut self) -> Result<()> {
+    fn reload(&mut self) -> Result<bool> {
         self.generation += 1;
         if extension(&self.path) == "toml" {
             let edited = emberkit::Render::describe(&self.path)?;
@@ -288,7 +288,7 @@ impl Pane for ScenePane {
             self.rival = self.rival.min(self.rivals().len() - 1);
         }
         self.preview = picture_size(&self.description)?.map(|size| size.within(PREVIEW_SIDE));
-        self.renew_brush()
+        self.renew_brush().map(|()| true)
     }
 
     fn rescue(&mut self) -> Result<Option<String>> {
