@@ -126,7 +126,9 @@ pub fn write_page(pack: &Pack, force: bool) -> Result<Option<PathBuf>, Error> {
     }
     let cell = |(state, page): &(State, PathBuf)| {
         let text = match figures(state.texture_bytes, state.motion_db) {
-            figures if !figures.is_empty() => figures.join(", "),
+            figures if !figures.is_empty() => {
+                Vec::from_iter(figures.iter().map(|figure| figure.replace(' ', "\u{a0}"))).join(", ")
+            }
             _ => if state.exports.is_empty() { "not built" } else { "exported" }.into(),
         };
         (text, state.has_report.then(|| seen_from(&pack.output, page)))

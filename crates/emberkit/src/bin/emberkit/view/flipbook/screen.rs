@@ -68,7 +68,8 @@ impl Screen {
         let mut chosen = self.views.map(|view| choices.iter().position(|choice| choice.0 == view).unwrap_or(0));
         ui.horizontal(|ui| {
             for ((at, view), side) in chosen.iter_mut().zip(&mut self.views).zip(["Left", "Right"]) {
-                if egui::ComboBox::from_label(side)
+                ui.label(side);
+                if egui::ComboBox::from_id_salt(side)
                     .width(170.0)
                     .height(400.0)
                     .show_index(ui, at, choices.len(), |at| &choices[at].1)

@@ -18,7 +18,9 @@ pub fn start(job: Bake, cache: Arc<FrameCache>, context: &egui::Context) -> Task
         let inputs = job.open_in(&cache, progress)?;
         let (rough, small) = job.sketch(&inputs)?;
         // Whatever stops a sketch is for the real bake to explain.
-        if let Ok(sketch) = rough.bake(&small, progress) {
+        if let Ok(mut sketch) = rough.bake(&small, progress) {
+            // They say nothing of the real bake's.
+            sketch.errors.clear();
             early((Origin::Bake(sketch.into(), small.into()), None));
         }
         progress.advance(0, 1);

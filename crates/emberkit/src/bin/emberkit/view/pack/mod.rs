@@ -23,6 +23,7 @@ use super::dialog::Dialog;
 use super::flipbook::{Screen, describe};
 use super::task::Task;
 
+const RESULT_HEIGHT: f32 = 42.0;
 const BYTES_OF_FRAMES: usize = 1_000_000_000;
 
 pub struct PackPane {
@@ -169,6 +170,7 @@ impl PackPane {
     }
 
     fn result(&mut self, ui: &mut egui::Ui) {
+        let top = ui.cursor().top();
         Task::show(&mut self.baking, ui, "Baking");
         if let Some((origin, report)) = self.screen.origin().zip(self.report.as_ref()) {
             let [memory, sheet] = describe(origin.book());
@@ -179,6 +181,8 @@ impl PackPane {
         } else if self.baking.is_none() && ui.button("Bake").clicked() {
             self.keep_baked(true);
         }
+        // So that the controls below do not move under the pointer.
+        ui.add_space((top + RESULT_HEIGHT - ui.cursor().top()).max(0.0));
     }
 
     fn shipping(&mut self, ui: &mut egui::Ui) -> Result<()> {
