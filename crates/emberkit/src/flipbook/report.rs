@@ -130,11 +130,11 @@ impl BakeReport {
         let notes = [
             inputs.found_loop.map(|FoundLoop { first, frames, overlap }| match overlap {
                 0 => "the source loops as it is".into(),
-                _ => format!(
-                    "the loop runs from frame {} of the source to frame {}, with an overlap of {overlap}",
-                    first + 1,
-                    first + frames
-                ),
+                _ => {
+                    let [from, to] = [first, first + frames - 1]
+                        .map(|at| input.stem(at).unwrap_or(format!("frame {} of {}", at + 1, input.count())));
+                    format!("the loop runs from {from} to {to}, with an overlap of {overlap}")
+                }
             }),
             alpha,
             order.map(|order| {

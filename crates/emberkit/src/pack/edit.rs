@@ -98,7 +98,7 @@ impl PackFile {
         if self.is_outdated() {
             return Err(Error::unusable(
                 &self.pack.path,
-                "was changed by another program, so it was not saved; open it again",
+                "has newer edits from another program, so this change was not saved; mend any mistake in the file, and make the change again",
             ));
         }
         let uses_crlf = self.stored.as_ref().is_some_and(|stored| stored[0].contains("\r\n"));

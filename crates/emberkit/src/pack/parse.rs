@@ -242,7 +242,6 @@ impl Reader<'_> {
         table(value, r#"export = { godot = "../game" }"#)?.iter().map(export).collect()
     }
 
-    /// A pack that was written on Windows should open anywhere.
     fn path(&self, value: &Value) -> Result<PathBuf, Mistake> {
         let path = words(value, "a path")?;
         // In double quotes, `renders\fire` holds a form feed.
@@ -252,7 +251,7 @@ impl Reader<'_> {
                 "a backslash in double quotes starts an escape; in a path, use / or single quotes".into(),
             ));
         }
-        Ok(self.folder.join(path.replace('\\', "/")))
+        Ok(settings::path_from(self.folder, path))
     }
 
     /// A bare word that names no file stays as it is, for an EXR layer or a font's family.

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::{PACK, PackFile};
-use crate::{Bake, Error, Fact, Report};
+use crate::{Bake, Error, Fact, Report, as_keys};
 
 const PC: Budget = Budget(4_000_000);
 const MOBILE: Budget = Budget(1_000_000);
@@ -49,6 +49,8 @@ pub struct InitReport {
     pub added: Vec<String>,
     /// Those of them whose source loops.
     pub looping: Vec<String>,
+    /// The pictures in the given folders that belong to no effect, and why any new effect cannot be read.
+    pub notes: Vec<String>,
     /// Whether any platform has a game to export to.
     pub exports: bool,
 }
@@ -76,7 +78,26 @@ impl Init {
         }
         file.save()?;
         let added = &file.pack().effects[known..];
+        let used: HashSet<PathBuf> = file
+            .pack()
+            .effects
+            .iter()
+            .flat_map(|effect| effect.recipes[0].files())
+            .map(|path| resolved(&path))
+            .collect();
+        let strays = Vec::from_iter(
+            self.renders.iter().flat_map(|path| files_of(path)).filter(|path| !used.contains(&resolved(path))),
+        );
+        let strays = strays.first().map(|first| {
+            let others = if strays.len() > 1 { format!(" and {} more", strays.len() - 1) } else { String::new() };
+            format!("left out {}{others}; a sheet needs its grid in its name, as in fire_8x8.png", first.display())
+        });
+        let problems: Vec<_> = added
+            .par_iter()
+            .filter_map(|effect| Some(as_keys(&effect.recipes[0].bake.open().err()?.to_string())))
+            .collect();
         Ok(InitReport {
+            notes: strays.into_iter().chain(problems).collect(),
             pack: self.pack.clone(),
             added: added.iter().map(|effect| effect.name.clone()).collect(),
             looping: added
@@ -105,7 +126,10 @@ impl Report for InitReport {
                 .then(|| ("Note", r#"to reach a game, give a platform `export = { godot = "../game" }`"#.into())),
             Some(("Edit", format!("{}, and then run `emberkit build`", self.pack.display()))),
         ];
-        facts.into_iter().flatten().collect()
+        let notes = self.notes.iter().map(|note| ("Note", note.clone()));
+        let mut facts = Vec::from_iter(facts.into_iter().flatten());
+        facts.splice(1..1, notes);
+        facts
     }
 }
 
@@ -166,10 +190,11 @@ impl PackFile {
 
 /// Its name, and whether it loops. What is wrong with one that cannot be opened is for the build to say.
 fn describe(bake: &Bake) -> (String, bool) {
-    match bake.open() {
-        Ok(inputs) => (safe_name(&inputs.color.name), seems_to_loop(inputs.sources().color).unwrap_or(false)),
-        Err(_) => (safe_name(&name_of_file(&bake.input)), false),
-    }
+    let (inputs, folder) = (bake.open().ok(), name_of_file(&resolved(&bake.input)));
+    // Among many renders, their folders tell them apart better than their frames' names do.
+    let is_named_by_folder = bake.input.is_dir() && bake.six_way.is_empty() && resolved(&bake.input).ends_with(&folder);
+    let name = inputs.as_ref().filter(|_| !is_named_by_folder).map_or(&folder, |inputs| &inputs.color.name);
+    (safe_name(name), inputs.is_some_and(|inputs| seems_to_loop(inputs.sources().color).unwrap_or(false)))
 }
 
 /// A bake for each of `renders` that is not named as another's pass or six-way map.

@@ -88,6 +88,9 @@ fn a_failure_is_named_at_the_end_and_leaves_the_rest_built() {
     assert!(output.status.code() == Some(1) && message.contains("fire: ") && message.contains("3.png"), "{message}");
     assert!(scratch.has("game/emberkit/assets/mist") && !scratch.has("game/emberkit/assets/fire"));
     assert_eq!(work(&scratch.run("build mist")), (vec![], 0));
+    scratch.write("baked/pc/mist/mist_color.dds", "damaged");
+    assert!(String::from_utf8_lossy(&scratch.command("build mist").output().unwrap().stderr).contains("force"));
+    assert_eq!(work(&scratch.run("build mist --force")).0, ["mist pc"]);
     scratch.refuses("build myst", 2, &["did you mean `mist`"]);
 }
 
@@ -199,7 +202,7 @@ fn init_finds_each_render_with_its_passes_and_adds_only_new_ones() {
         "{pack}"
     );
     scratch.run("build jet fire_01");
-    scratch.save_all("renders/mist/#.png", puffs(4));
+    scratch.save_all("renders/mist/f_#.png", puffs(4));
     assert_eq!(scratch.run("init")["added"], json!(["mist"]));
     assert!(scratch.read("emberkit.toml").starts_with(&pack));
     scratch.save("renders/fire_02_4x4.png", sheet_of(&cells[..8], 4, 4));

@@ -1,7 +1,7 @@
 //! Reads parameters from TOML. Every mistake gets its line, and a mistyped word a suggestion.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use emberkit_core::params::{Declaration, Kind, ParamError};
 use toml::Spanned;
@@ -63,14 +63,20 @@ pub fn number(value: &Value) -> Option<f64> {
     }
 }
 
+/// The path that a file in `folder` means by `text`. One that was written on Windows should open anywhere.
+pub fn path_from(folder: &Path, text: &str) -> PathBuf {
+    let path = PathBuf::from(text.replace('\\', "/"));
+    let at_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.unwrap_or_else(|| folder.join(path))
+}
+
 /// The value as it would be typed after a flag. A path starts at `folder`.
 pub fn text_of(value: &Value, declared: &Declaration, folder: &Path) -> Result<String, Mistake> {
     let joined = |numbers: Option<Vec<f64>>| Some(numbers?.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
     let text = match (value.get_ref(), declared.kind) {
         // After a flag, no text unsets a value. Here that would pass for having given one.
         (DeValue::String(text), _) if text.trim().is_empty() => None,
-        // A file that was written on Windows should open anywhere.
-        (DeValue::String(path), Kind::File) => Some(folder.join(path.replace('\\', "/")).display().to_string()),
+        (DeValue::String(path), Kind::File) => Some(path_from(folder, path).display().to_string()),
         (_, Kind::File) => None,
         (DeValue::String(text), _) => Some(text.to_string()),
         (DeValue::Boolean(on), Kind::Choice(words)) if words.contains(&"off") => {
@@ -81,7 +87,10 @@ pub fn text_of(value: &Value, declared: &Declaration, folder: &Path) -> Result<S
         (_, Kind::Numbers(count)) => joined(number(value).map(|number| vec![number; count])),
         _ => number(value).map(|number| number.to_string()),
     };
-    let example = declared.placeholder.as_deref().unwrap_or("true or false");
+    let example = match declared.kind {
+        Kind::Whole | Kind::Numbers(1) => "a number",
+        _ => declared.placeholder.as_deref().unwrap_or("true or false"),
+    };
     text.ok_or_else(|| (value.span(), format!("`{}` cannot take this; it takes {example}", declared.key())))
 }
 

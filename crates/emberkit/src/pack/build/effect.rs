@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use emberkit_bake::flipbook::Baked;
 use emberkit_core::Progress;
 use emberkit_files::Room;
+use emberkit_files::flipbook::Opened;
 use emberkit_files::paths::{resolved, seen_from};
 
 use super::Built;
@@ -94,17 +95,19 @@ impl Workshop<'_> {
         let before = State::read(place);
         let mut state = before.clone();
         state.pack = seen_from(place, &self.pack.path);
-        let mut outcome = if recipe.kind == Kind::Flipbook {
-            self.bake(recipe, cache, fresh, &mut state, built, &share)
-        } else {
-            Ok(())
-        };
-        if outcome.is_ok() {
+        let mut attempt = |state: &mut State| {
+            if recipe.kind == Kind::Flipbook {
+                self.bake(recipe, cache, fresh, state, built, &share)?;
+            }
             // One game's refusal does not hold the others up.
-            let outcomes = Vec::from_iter(
-                recipe.export_jobs().map(|export| self.export(recipe, export, &mut state, built, &share)),
-            );
-            outcome = outcomes.into_iter().collect();
+            let outcomes =
+                Vec::from_iter(recipe.export_jobs().map(|export| self.export(recipe, export, state, built, &share)));
+            outcomes.into_iter().collect::<Result<(), Error>>()
+        };
+        let mut outcome = attempt(&mut state);
+        // A bake that has been damaged since is no longer done.
+        if outcome.is_err() && state.bake.take_if(|_| Opened::open(place).is_err()).is_some() {
+            outcome = attempt(&mut state);
         }
         (built.texture_bytes, built.motion_db) = (state.texture_bytes, state.motion_db);
         if state != before && (state.bake.is_some() || !state.exports.is_empty()) {
@@ -148,6 +151,7 @@ impl Workshop<'_> {
         let report = job.save(inputs, baked, progress)?;
         state.bake = Some(step.clone().with_outputs(&report.written.files, folder));
         (state.texture_bytes, state.has_report) = (Some(report.texture_bytes), job.report);
+        state.files = files.len();
         state.motion_db = report.accuracy.map(|accuracy| accuracy.motion_db);
         built.baked = true;
         built.take_notes(report.facts());
@@ -189,10 +193,4 @@ impl Workshop<'_> {
         built.take_notes(report.facts());
         Ok(())
     }
-}
-
-/// The files that `recipe` reads, with those that they referred to last time.
-pub fn watched_files(recipe: &Recipe, pack: &Pack) -> Vec<PathBuf> {
-    let state = State::read(&recipe.bake.output);
-    recipe.files().into_iter().chain(state.exports.values().flat_map(|step| step.linked(pack.folder()))).collect()
 }

@@ -58,6 +58,12 @@ impl Build {
             ));
         }
         let mut pack = Pack::read(&self.pack)?;
+        if pack.effects.is_empty() {
+            return Err(Error::unusable(
+                &self.pack,
+                "has no effects; `emberkit init FOLDER` adds those in a folder of renders",
+            ));
+        }
         for bake in pack.effects.iter_mut().flat_map(|effect| &mut effect.recipes).map(|recipe| &mut recipe.bake) {
             bake.report |= self.report;
             bake.ownership.force |= self.force;
@@ -103,6 +109,7 @@ impl Build {
         built.sort_by_key(|effect| effect.0);
         Ok(BuildReport {
             effects: built.into_iter().flat_map(|effect| effect.1).collect(),
+            is_whole: effects.len() == pack.effects.len(),
             start: report::write_page(pack, self.force)?,
         })
     }

@@ -19,6 +19,8 @@ use crate::{Error, as_keys};
 pub struct BuildReport {
     /// Each effect that was picked, on each platform.
     pub effects: Vec<Built>,
+    /// Whether those are all that the pack has.
+    pub is_whole: bool,
     /// The pack's page, if it has one.
     pub start: Option<PathBuf>,
 }
@@ -95,7 +97,7 @@ impl Report for BuildReport {
         let current =
             effects.clone().filter(|all| all.iter().all(|built| !is_done(&built) && built.error.is_none())).count();
         facts.extend(
-            (current > 0 || self.effects.is_empty())
+            (current > 0)
                 .then(|| ("Current", format!("{current} of {} effects needed nothing", effects.clone().count()))),
         );
         let total = |first: &Built| {
@@ -108,7 +110,7 @@ impl Report for BuildReport {
             (bytes > 0).then(|| format!("{} for {}", memory(bytes), first.platform))
         };
         let totals = Vec::from_iter(effects.clone().take(1).flatten().filter_map(total));
-        facts.extend((!totals.is_empty()).then(|| ("Memory", totals.join(", "))));
+        facts.extend((self.is_whole && !totals.is_empty()).then(|| ("Memory", totals.join(", "))));
         facts.extend(self.start.as_ref().map(|start| ("Open", start.display().to_string())));
         let errors = self.effects.iter().filter_map(|built| Some((&built.name, built.error.as_ref()?)));
         facts.extend(gathered(errors).into_iter().map(|text| ("Failed", text)));

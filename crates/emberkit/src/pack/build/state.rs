@@ -18,6 +18,8 @@ pub struct State {
     /// The pack's file, from this folder.
     pub pack: String,
     pub bake: Option<Step>,
+    /// How many files it was baked from.
+    pub files: usize,
     pub texture_bytes: Option<usize>,
     pub motion_db: Option<f64>,
     pub has_report: bool,

@@ -45,7 +45,11 @@ impl Build {
         if self.watch {
             eprintln!("Watching {}; press Ctrl-C to stop", build.pack.display());
             build.watch(&Interrupts, |outcome| match outcome {
-                Ok(report) => Summary::from(report).print(self.json),
+                Ok(report) => {
+                    let mut summary = Summary::from(report);
+                    summary.facts.iter_mut().filter(|fact| fact.0 == "Failed").for_each(|fact| fact.0 = "Waiting");
+                    summary.print(self.json);
+                }
                 Err(error) => eprintln!("error: {}", as_keys(&error.to_string())),
             });
             return Ok(Summary { facts: vec![("Stopped", "watching".into())], json: json!({}) });

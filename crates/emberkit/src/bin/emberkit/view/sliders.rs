@@ -5,8 +5,8 @@ use eframe::egui;
 use emberkit_core::params::{Declaration, Field, Kind};
 use emberkit_scene::description::Section;
 
-/// Optional parameters that do nothing when they are unset. Any other is then chosen automatically.
-const OFF_WHEN_UNSET: [&str; 1] = ["overlap"];
+/// The one optional parameter that does nothing when it is unset, and what it starts at. Others are chosen automatically.
+const OFF_WHEN_UNSET: (&str, &str) = ("overlap", "8");
 
 /// A folding group around a grid.
 pub fn fold(
@@ -77,12 +77,13 @@ fn control(
     let is_optional = declared.default.is_none() && !matches!(field.kind, Kind::Switch | Kind::Text);
     let unset = match chosen.as_ref().filter(|_| field.text.is_none()) {
         Some(chosen) => format!("auto: {chosen}"),
-        None => if OFF_WHEN_UNSET.contains(&declared.name.as_str()) { "off" } else { "auto" }.into(),
+        None => if declared.name == OFF_WHEN_UNSET.0 { "off" } else { "auto" }.into(),
     };
     if is_optional && ui.checkbox(&mut field.text.is_none(), unset).changed() {
         return Some(match field.kind {
             _ if field.text.is_some() => String::new(),
             _ if let Some(chosen) = chosen => chosen,
+            _ if declared.name == OFF_WHEN_UNSET.0 => OFF_WHEN_UNSET.1.into(),
             Kind::Choice(words) => words[0].into(),
             Kind::Numbers(count) => joined(&vec![1_f64.clamp(*range.start(), *range.end()); count]),
             Kind::Color => "0,0,0".into(),

@@ -134,8 +134,8 @@ fn dropped_renders_start_a_pack_that_keeps_its_settings_and_reaches_the_game() {
     desk.click("Export this effect");
     desk.wait_for("Memory: ");
     assert!(
-        desk.path("game/emberkit/assets/smoke/smoke_3d.tres").is_file()
-            && desk.read("baked/pc/smoke/flipbook.json").contains("\"loop\": true")
+        desk.path("game/emberkit/assets/in/in_3d.tres").is_file()
+            && desk.read("baked/pc/in/flipbook.json").contains("\"loop\": true")
     );
 
     std::fs::write(
@@ -144,7 +144,14 @@ fn dropped_renders_start_a_pack_that_keeps_its_settings_and_reaches_the_game() {
     )
     .unwrap();
     desk.wait_for("3 keys");
-    desk.drop_files(&["baked/pc/smoke"]);
+    desk.window.get_by_role_and_label(Role::SpinButton, "Budget").focus();
+    desk.window.run_steps(2);
+    desk.window.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+    desk.window.event(egui::Event::Text("300KB".into()));
+    desk.window.key_press(egui::Key::Enter);
+    desk.window.run_steps(3);
+    assert!(desk.read("emberkit.toml").contains("budget = \"300KB\""));
+    desk.drop_files(&["baked/pc/in"]);
     desk.wait_for("3 keys");
     desk.click("Sheets");
     desk.click("auto");
@@ -171,7 +178,7 @@ fn arrow_keys_step_and_every_view_of_a_lit_bake_is_drawn() {
         desk.window.key_press(key);
         desk.window.run_steps(2);
     }
-    assert!(desk.shows("frame 3,"));
+    assert!(desk.shows("frame 3 of 5"));
 
     let job = emberkit::Bake {
         passes: vec![("normal".parse().unwrap(), desk.path("renders/puff_normal"))],
@@ -201,7 +208,7 @@ fn a_flipbook_of_no_pack_is_shown_and_exported() {
     desk.click("web");
     assert!(desk.path("out_web/index.html").is_file());
     desk.drop_files(&["in/smoke_1.png", "in/smoke_0.png", "in/smoke_3.png", "in/smoke_2.png", "in/smoke_4.png"]);
-    desk.wait_for("Baked smoke");
+    desk.wait_for("This is smoke");
 }
 
 #[test]

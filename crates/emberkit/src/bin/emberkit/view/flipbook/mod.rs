@@ -67,7 +67,7 @@ impl Pane for FlipbookPane {
     fn reload(&mut self) -> Result<bool> {
         let Opened { path, book, files, .. } = Opened::open(&self.manifest)?;
         (self.manifest, self.files) = (path, files);
-        self.screen.set(Some(Origin::File(book.into())), &self.context);
+        self.screen.set(Origin::File(book.into()), &self.context);
         Ok(true)
     }
 }

@@ -50,15 +50,21 @@ impl Screen {
         self.shown.as_ref().map(|shown| &*shown.0)
     }
 
-    pub fn set(&mut self, origin: Option<Origin>, context: &egui::Context) {
-        self.shown = origin.map(Arc::new).map(|origin| {
-            let drawn = origin.clone();
-            let worker = Worker::new(context, move |serve| {
-                let mut studio = None;
-                serve(&mut |request| PAINTERS.install(|| drawn.draw(&request, &mut studio)));
-            });
-            (origin, worker)
+    pub fn set(&mut self, origin: Origin, context: &egui::Context) {
+        let origin = Arc::new(origin);
+        let drawn = origin.clone();
+        let worker = Worker::new(context, move |serve| {
+            let mut studio = None;
+            serve(&mut |request| PAINTERS.install(|| drawn.draw(&request, &mut studio)));
         });
+        self.shown = Some((origin, worker));
+    }
+
+    /// For another effect, which starts unzoomed.
+    pub fn clear(&mut self) {
+        let is_side_by_side = self.canvas.is_side_by_side;
+        (self.shown, self.canvas, self.timeline.span) = (None, Canvas::default(), [0.0, 1.0]);
+        self.canvas.is_side_by_side = is_side_by_side;
     }
 
     /// Returns whether it has a picture yet. A `remark` is written on that.
@@ -99,11 +105,14 @@ impl Screen {
         self.canvas.zoom(ui, &canvas, !is_lit);
         let (place, painter) = (self.canvas.place, ui.painter_at(canvas.rect));
         if is_lit {
-            let radius = 0.5 * canvas.rect.size().min_elem();
-            let dragged = canvas.interact_pointer_pos().map(|pointer| (pointer - canvas.rect.center()) / radius);
+            let halves: [egui::Rect; 2] = canvas.rect.split_left_right_at_fraction(0.5).into();
+            let is_half = self.canvas.is_side_by_side && views[0] != views[1];
+            let stage = if is_half { halves[usize::from(views[1] == View::Lit)] } else { canvas.rect };
+            let radius = 0.5 * stage.size().min_elem();
+            let dragged = canvas.interact_pointer_pos().map(|pointer| (pointer - stage.center()) / radius);
             self.lamp = dragged.map_or(self.lamp, |place| Vec2::new(place.x, place.y).clamp_length_max(1.0));
             painter.circle(
-                canvas.rect.center() + egui::vec2(self.lamp.x, self.lamp.y) * radius,
+                stage.center() + egui::vec2(self.lamp.x, self.lamp.y) * radius,
                 7.0,
                 egui::Color32::YELLOW,
                 (1.0, egui::Color32::BLACK),

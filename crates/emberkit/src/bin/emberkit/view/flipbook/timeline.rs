@@ -12,7 +12,7 @@ const NARROWEST: f64 = 0.02;
 pub struct Timeline {
     pub transport: Transport,
     /// The ages at its left and right end.
-    span: [f64; 2],
+    pub span: [f64; 2],
 }
 
 impl Timeline {
@@ -39,11 +39,13 @@ impl Timeline {
                 .iter()
                 .find(|error| (error.0 * steps as f64).round() == frame)
                 .map(|error| format!(", {:.1} dB", error.1));
+            let frame =
+                worst.map(|_| format!(", frame {} of {}", frame + 1.0, steps + usize::from(!book.timeline.looping)));
             ui.label(format!(
-                "{:.2} s, frame {}, key {:.1}{}",
+                "{:.2} s, key {:.1}{}{}",
                 age * seconds,
-                frame + 1.0,
                 book.timeline.position(age),
+                frame.unwrap_or_default(),
                 now.unwrap_or_default()
             ));
         });

@@ -51,13 +51,15 @@ impl Controls<'_> {
             .budget
             .map_or(self.result.map_or(4e6, |result| result.1.texture_bytes as f64), |budget| budget.0 as f64)
             / 1e6;
-        ui.spacing_mut().slider_width = 170.0;
-        let slider = egui::Slider::new(&mut megabytes, BUDGETS)
-            .logarithmic(true)
-            .clamping(egui::SliderClamping::Never)
-            .max_decimals(2)
-            .suffix(" MB");
-        if ui.add(slider.text("Budget")).changed() {
+        let typed = |text: &str| text.trim().parse().ok().or_else(|| Some(Budget::parse(text).ok()?.0 as f64 / 1e6));
+        let slider = egui::Slider::new(&mut megabytes, BUDGETS).logarithmic(true).clamping(egui::SliderClamping::Never);
+        let slider =
+            slider.max_decimals(3).suffix(" MB").custom_parser(typed).update_while_editing(false).text("Budget");
+        let add = |ui: &mut egui::Ui| {
+            ui.spacing_mut().slider_width = 170.0;
+            ui.add(slider)
+        };
+        if ui.scope(add).inner.changed() {
             self.set(
                 &["budget"],
                 Some(Budget(1000 * (1000.0 * megabytes).round().max(1.0) as usize).to_string().into()),

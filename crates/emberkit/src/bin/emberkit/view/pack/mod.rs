@@ -139,7 +139,7 @@ impl PackPane {
             self.inputs = (files, stamp, Arc::new(FrameCache::new(Room::new(BYTES_OF_FRAMES))));
         }
         if is_other {
-            self.screen.set(None, &self.context);
+            self.screen.clear();
         }
         (self.baking, self.report, self.tried) =
             (Some(baking::start(recipe.bake, self.inputs.2.clone(), &self.context)), None, settings);
@@ -186,9 +186,6 @@ impl PackPane {
     }
 
     fn shipping(&mut self, ui: &mut egui::Ui) -> Result<()> {
-        let platform = self.file.pack().platforms.iter().find(|platform| platform.name == self.platform).cloned();
-        platform.map_or(Ok(()), |platform| self.games.show(ui, &mut self.file, &platform))?;
-        Task::show(&mut self.building, ui, "Building");
         let buttons = [
             ("Export this effect", vec![self.effect.clone()], false),
             ("Export all", Vec::new(), false),
@@ -197,6 +194,10 @@ impl PackPane {
         let row = ui.add_enabled_ui(self.building.is_none(), |ui| {
             ui.horizontal(|ui| buttons.into_iter().filter(|button| ui.button(button.0).clicked()).last()).inner
         });
+        // After the buttons, which a new row would otherwise move just as one is pressed.
+        let platform = self.file.pack().platforms.iter().find(|platform| platform.name == self.platform).cloned();
+        platform.map_or(Ok(()), |platform| self.games.show(ui, &mut self.file, &platform))?;
+        Task::show(&mut self.building, ui, "Building");
         if let Some((_, names, report)) = row.inner {
             self.file.save()?;
             let build = Build { names, report, ..Build::new(&self.file.pack().path) };
@@ -208,9 +209,14 @@ impl PackPane {
     /// Takes what the jobs have finished, and returns news of it.
     fn collect(&mut self) -> Result<Option<String>> {
         if let Some((origin, report)) = Task::poll(&mut self.baking).transpose()? {
-            self.screen.set(Some(origin), &self.context);
+            self.screen.set(origin, &self.context);
             self.report = report;
-            return Ok(self.report.as_ref().map(|_| format!("Baked {} for {}", self.effect, self.platform)));
+            return Ok(self.report.as_ref().map(|_| {
+                format!(
+                    "This is {} as it would be for {}; export it to bring that into the game",
+                    self.effect, self.platform
+                )
+            }));
         }
         let Some(built) = Task::poll(&mut self.building).transpose()? else { return Ok(None) };
         let mut facts = built.facts();
