@@ -6,6 +6,9 @@ use askama::Template;
 
 pub use self::report::{Contender, Report};
 
+/// A few words on one bake, and the path of its report if it has one.
+pub type PackCell = (String, Option<String>);
+
 /// A pack's memory and accuracy on each platform, around the report of one bake at a time.
 #[derive(Template)]
 #[template(path = "pages/pack.html")]
@@ -14,8 +17,8 @@ pub struct PackReport<'a> {
     pub title: &'a str,
     /// Each platform's name, and the memory of all its effects.
     pub platforms: &'a [(String, String)],
-    /// Each effect's name, and for each platform a few words and the path of any report.
-    pub effects: &'a [(String, Vec<(String, Option<String>)>)],
+    /// Each effect's name, and a cell for each platform.
+    pub effects: &'a [(String, Vec<PackCell>)],
 }
 
 impl PackReport<'_> {

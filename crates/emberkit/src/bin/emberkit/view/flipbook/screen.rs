@@ -21,8 +21,10 @@ const ARROWS: Size = Size::new(24, 24);
 static PAINTERS: LazyLock<ThreadPool> =
     LazyLock::new(|| ThreadPoolBuilder::new().build().expect("threads can be started"));
 
+type Painter = Worker<Request, Vec<Bytes>>;
+
 pub struct Screen {
-    shown: Option<(Arc<Origin>, Worker<Request, Vec<Bytes>>)>,
+    shown: Option<(Arc<Origin>, Painter)>,
     canvas: Canvas,
     timeline: Timeline,
     /// They are kept even while a flipbook lacks them.
