@@ -11,6 +11,7 @@ mod sliders;
 mod task;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod window;
 mod worker;
 
@@ -152,7 +153,9 @@ impl View {
             }
             Ok(Box::new(window) as Box<dyn eframe::App>)
         });
-        eframe::run_native("emberkit", options, create).map_err(|error| {
+        let ran = eframe::run_native("emberkit", options, create);
+        threads::wait_for_all();
+        ran.map_err(|error| {
             anyhow!("a window could not be opened ({error}); it needs a desktop and a graphics driver")
         })?;
         let news: Vec<Option<String>> = inbox.try_iter().collect::<Result<_>>()?;

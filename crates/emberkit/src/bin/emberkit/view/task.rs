@@ -37,7 +37,7 @@ impl<T: Send + 'static> Task<T> {
     ) -> Self {
         let (watch, (outbox, answers), context) = (Arc::new(Watch::default()), channel(), context.clone());
         let watched = watch.clone();
-        std::thread::spawn(move || {
+        super::threads::spawn(move || {
             let send = |answer, is_last| {
                 let _ = outbox.send((answer, is_last));
                 context.request_repaint();

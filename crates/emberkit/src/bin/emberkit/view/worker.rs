@@ -21,7 +21,7 @@ impl<Request: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worker
         serve: impl FnOnce(&dyn Fn(&mut dyn FnMut(Request) -> Result<Answer>)) + Send + 'static,
     ) -> Self {
         let ((requests, inbox), (outbox, answers), context) = (channel(), channel(), context.clone());
-        std::thread::spawn(move || {
+        super::threads::spawn(move || {
             serve(&|answer| {
                 while let Ok(request) = inbox.recv() {
                     let _ = outbox.send(answer(inbox.try_iter().last().unwrap_or(request)));
