@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use emberkit_core::effects::{Effect, Preset};
+use emberkit_core::params::Rgb;
 use emberkit_core::{FrameSource, Progress, Size, haze};
 use emberkit_export::{Contents, Delivery, Folder, Layout, NamedFlipbook, Photo, Target, Values, safe_name};
 use emberkit_files::flipbook::Opened;
@@ -10,7 +11,7 @@ use emberkit_files::gltf::Gltf;
 use emberkit_files::guides::{GuideParams, Guides};
 use emberkit_files::input::{Input, InputParams, Widen};
 use emberkit_files::paths::{files_below, folder_of, name_of_file};
-use emberkit_files::{Asset, Output, Unrecorded, Written, extension};
+use emberkit_files::{Asset, Output, Unrecorded, Written, extension, image};
 
 use crate::ownership::{commit, outside};
 use crate::report::{self, Fact, Report};
@@ -27,14 +28,18 @@ pub struct Export {
     pub output: PathBuf,
     /// Whether a flipbook is for phones, which read ASTC and not BC7.
     pub mobile: bool,
+    /// Whether a page's pictures are files of their own, which needs a server.
+    pub separate: bool,
     /// The look that haze or edges start from.
     pub preset: Option<Preset>,
     /// The values that haze starts with, in place of [the usual ones](Self::values).
     pub haze: Option<haze::Params>,
     /// A photo's maps and drawn title.
     pub guides: GuideParams,
-    /// A photo's title in plain text.
+    /// A photo's title: plain text, or the path of a picture.
     pub heading: Option<String>,
+    /// That text's colour. By default it is white or dark, whichever stands out.
+    pub title_color: Option<Rgb>,
     /// That text's font: a file to put in the page, or the name of a family that readers have.
     pub font: Option<PathBuf>,
     /// What the asset is called.
@@ -73,16 +78,18 @@ enum Subject<'a> {
 impl Export {
     /// With every setting at its default.
     pub fn new(target: &'static dyn Target, file: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
-        let (mobile, preset, haze, guides, heading, font, ownership) = Default::default();
+        let (mobile, separate, preset, haze, guides, heading, title_color, font, ownership) = Default::default();
         Self {
             target,
             file: Some(file.into()),
             output: output.into(),
             mobile,
+            separate,
             preset,
             haze,
             guides,
             heading,
+            title_color,
             font,
             ownership,
         }
@@ -138,7 +145,8 @@ impl Export {
         let is_flipbook = matches!(self.subject(), Subject::Flipbook(_));
         // New values reach an engine only through its shaders.
         let all_shaders = !is_flipbook || self.target.layout().keeps_values && values != Values::kept_in(&folder)?;
-        let contents = Contents { values, all_shaders, mobile: self.mobile, ..Contents::new(&folder) };
+        let contents =
+            Contents { values, all_shaders, mobile: self.mobile, separate: self.separate, ..Contents::new(&folder) };
         let ((output, flipbook, inputs), outside) = match self.subject() {
             Subject::Nothing => (self.stage(&contents, Asset::default(), [])?, Vec::new()),
             Subject::Flipbook(path) => self.stage_flipbook(contents, path)?,
@@ -202,16 +210,26 @@ impl Export {
         let input = Input::open_pictures(path, &InputParams::default(), Widen::Never)?;
         let (asset, guides) = (self.asset("photo", &name_of_file(path), path)?, Guides::open(guides, Some(&input))?);
         let name = asset.name.clone();
+        let pictured = self.heading.as_deref().map(Path::new).filter(|heading| image::is_frame(heading));
+        let pictured =
+            pictured.map(|path| Input::open_pictures(path, &InputParams::default(), Widen::Never)).transpose()?;
         let photo = Photo {
             name: &name,
             image: input.frame(0)?,
             is_lossless: !["jpg", "jpeg", "webp"].contains(&extension(path).as_str()),
             maps: guides.maps(0)?,
             guides: &guides,
-            heading: self.heading.as_deref(),
+            heading: self.heading.as_deref().filter(|_| pictured.is_none()),
+            title_color: self.title_color,
+            title_picture: pictured.as_ref().map(|input| input.frame(0)).transpose()?,
             font: self.font.as_ref(),
         };
-        let inputs = input.files.iter().chain(guides.files()).chain(&self.font);
+        let inputs = input
+            .files
+            .iter()
+            .chain(guides.files())
+            .chain(pictured.iter().flat_map(|input| &input.files))
+            .chain(&self.font);
         let linked = guides.title.as_ref().map(|title| outside(&title.pictures, &title.path));
         Ok((self.stage(&Contents { photo: Some(photo), ..contents }, asset, inputs)?, linked.unwrap_or_default()))
     }

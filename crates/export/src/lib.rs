@@ -11,6 +11,7 @@ mod values;
 
 use std::path::{Path, PathBuf};
 
+use emberkit_core::params::Rgb;
 use emberkit_core::skinning::Carrier;
 use emberkit_core::{Image, Picture};
 use emberkit_files::guides::Guides;
@@ -60,6 +61,8 @@ pub struct Contents<'a> {
     pub all_shaders: bool,
     /// Whether it is for phones, which read ASTC and not BC7.
     pub mobile: bool,
+    /// Whether a page's pictures are files of their own, which needs a server.
+    pub separate: bool,
     /// The target's own folder, in which earlier exports may lie.
     pub folder: &'a Path,
 }
@@ -67,7 +70,15 @@ pub struct Contents<'a> {
 impl<'a> Contents<'a> {
     /// Only the shaders, with their default values.
     pub fn new(folder: &'a Path) -> Self {
-        Self { values: Values::default(), flipbook: None, photo: None, all_shaders: true, mobile: false, folder }
+        Self {
+            values: Values::default(),
+            flipbook: None,
+            photo: None,
+            all_shaders: true,
+            mobile: false,
+            separate: false,
+            folder,
+        }
     }
 }
 
@@ -85,6 +96,10 @@ pub struct Photo<'a> {
     pub guides: &'a Guides,
     /// A title in plain text.
     pub heading: Option<&'a str>,
-    /// That text's font: a file, or the name of a family that readers have.
+    /// That text's colour. By default it is white or dark, whichever stands out.
+    pub title_color: Option<Rgb>,
+    /// A title that is a picture.
+    pub title_picture: Option<Image>,
+    /// The text's font: a file, or the name of a family that readers have.
     pub font: Option<&'a PathBuf>,
 }

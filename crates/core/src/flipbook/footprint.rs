@@ -43,6 +43,24 @@ impl Flipbook {
         (0..self.timeline.keys).into_par_iter().filter_map(lowest).reduce_with(f32::max).unwrap_or(0.0)
     }
 
+    /// The key that shows most, to stand for the effect when it is still.
+    pub fn fullest_key(&self) -> usize {
+        const SAMPLES: Size = Size::new(24, 24);
+        let amount = |key: usize| {
+            let (image, cell) = (&self.color.image, self.grid.cell_pixels(self.color.image.size(), key));
+            let texel = |at: usize| {
+                let place = (SAMPLES.uv(at % SAMPLES.width, at / SAMPLES.width) * cell.size.as_vec2()).as_usizevec2();
+                let texel = image.texel(cell.left + place.x, cell.top + place.y);
+                texel.truncate().max_element().sqrt() * texel.w
+            };
+            (0..SAMPLES.area()).map(texel).sum::<f32>() * self.framing.of_key(key).extent.element_product()
+        };
+        (0..self.timeline.keys)
+            .map(|key| (key, amount(key)))
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(0, |most| most.0)
+    }
+
     /// The share of the source frame that a quad covers if it follows the boxes, as a mean over the effect's life.
     pub fn fill(&self) -> f32 {
         const INSTANTS: usize = 256;

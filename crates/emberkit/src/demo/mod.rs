@@ -10,7 +10,7 @@ use emberkit_core::color::quantize;
 use emberkit_core::flipbook::{Backdrop, Budget, Flipbook, Params, PassName, PlayParams, Preview};
 use emberkit_core::samples::Explosion;
 use emberkit_core::{Image, Progress, Samples, Vec4};
-use emberkit_export::pages::Gallery;
+use emberkit_export::pages::{Gallery, Manual};
 use emberkit_files::animation::{Animation, Container};
 use emberkit_files::paths::files_below;
 use emberkit_files::{Asset, Output, Problem, Terms, Unrecorded, image};
@@ -18,7 +18,7 @@ use emberkit_files::{Asset, Output, Problem, Terms, Unrecorded, image};
 use crate::flipbook::page;
 use crate::ownership::commit;
 use crate::report::{Fact, Report};
-use crate::{BakeReport, Error};
+use crate::{BakeReport, Error, Export, targets};
 
 const SIDE: usize = 384;
 const FRAMES: usize = 61;
@@ -35,6 +35,8 @@ pub struct Demo {
     pub output: PathBuf,
     /// See [`Ownership::force`](crate::Ownership::force).
     pub force: bool,
+    /// Each command's name and help, for the gallery's manual.
+    pub commands: Vec<(String, String)>,
 }
 
 /// What a [`Demo`] made.
@@ -62,6 +64,7 @@ impl Demo {
         let workshop =
             tempfile::tempdir().map_err(|error| Problem::Write(error.to_string()).at(&std::env::temp_dir()))?;
         let mut bake = flipbook(workshop.path(), progress)?;
+        Export::new(&targets::Web, workshop.path(), workshop.path().join("player")).run(progress)?;
         let missing = rest(workshop.path(), progress)?;
         for name in files_below(workshop.path()) {
             let bytes = std::fs::read(workshop.path().join(&name)).map_err(|error| Problem::Read(error).at(&name))?;
@@ -71,7 +74,11 @@ impl Demo {
                 &bytes,
             )?;
         }
-        output.write(START, Gallery { animation: ANIMATION, missing: missing.as_deref() }.html().as_bytes())?;
+        output.write(
+            START,
+            Gallery { folder: &self.output, animation: ANIMATION, missing: missing.as_deref() }.html().as_bytes(),
+        )?;
+        output.write("manual.html", Manual { commands: &self.commands }.to_string().as_bytes())?;
         (bake.start, bake.written) = (Some(output.path(START)), commit(output, progress)?);
         Ok(DemoReport { bake, missing })
     }

@@ -9,7 +9,7 @@ use emberkit_files::paths::resolved;
 use emberkit_files::settings::{
     self, DeString, DeTable, DeValue, Mistake, Spanned, Value, refusal, table, text_of, unknown,
 };
-use emberkit_files::{FileError, extension, read_text};
+use emberkit_files::{FileError, extension, image, read_text};
 
 use super::{Effect, FORMAT, Kind, ONLY_PLATFORM, Pack, Platform, Recipe};
 use crate::{Bake, Ownership};
@@ -189,7 +189,13 @@ impl Reader<'_> {
                 ("input", _) => recipe.bake.input = self.path(value)?,
                 ("export", _) => recipe.exports = self.exports(value)?,
                 ("title", Some(_)) if extension(words(value, "a file or some text")?.as_ref()) != "svg" => {
-                    (recipe.heading, recipe.guides.title) = (value.get_ref().as_str().map(Into::into), None);
+                    let text = words(value, "a file or some text")?;
+                    let heading = if image::is_frame(text.as_ref()) {
+                        self.path(value)?.display().to_string()
+                    } else {
+                        text.into()
+                    };
+                    (recipe.heading, recipe.guides.title) = (Some(heading), None);
                 }
                 ("font", Some(_)) => recipe.photo.font = Some(self.path_or_name(value)?),
                 (_, Some(declared)) => {

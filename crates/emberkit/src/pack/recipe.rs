@@ -6,7 +6,7 @@ use emberkit_bake::flipbook::Preparation;
 use emberkit_core::effects::Preset;
 use emberkit_core::flipbook::Params;
 use emberkit_core::haze;
-use emberkit_core::params::{Declaration, ParamError, Parameters};
+use emberkit_core::params::{Declaration, ParamError, Parameters, Rgb};
 use emberkit_export::{Target, targets};
 use emberkit_files::guides::GuideParams;
 use emberkit_files::input::{InputParams, files_of};
@@ -43,6 +43,16 @@ emberkit_core::params! {
         pub preset: Option<Preset> = None;
         /// For a title in plain text: a font file to put in the page, or the name of a family that readers have.
         pub font: Option<PathBuf> = None;
+        /// That text's colour. By default white or dark, whichever stands out.
+        pub title_color: Option<Rgb> = None;
+    }
+}
+
+emberkit_core::params! {
+    /// The keys of anything that can go in a page.
+    pub struct PageKeys {
+        /// For a page on a server: write its pictures as files of their own.
+        pub separate: bool = false;
     }
 }
 
@@ -58,6 +68,7 @@ pub struct Recipe {
     pub exports: Vec<(&'static str, PathBuf)>,
     pub(super) flipbook: FlipbookKeys,
     pub(super) photo: PhotoKeys,
+    page: PageKeys,
     pub(super) guides: GuideParams,
     pub(super) heading: Option<String>,
     /// Names and values, since the others depend on the preset.
@@ -73,9 +84,15 @@ impl Kind {
                 Preparation::declarations(),
                 InputParams::declarations(),
                 FlipbookKeys::declarations(),
+                PageKeys::declarations(),
             ],
             Self::Rig => Vec::new(),
-            Self::Photo => vec![PhotoKeys::declarations(), GuideParams::declarations(), haze::Params::declarations()],
+            Self::Photo => vec![
+                PhotoKeys::declarations(),
+                PageKeys::declarations(),
+                GuideParams::declarations(),
+                haze::Params::declarations(),
+            ],
         };
         own.into_iter().flatten().chain(Ownership::declarations()).collect()
     }
@@ -92,19 +109,22 @@ fn set<P: Parameters>(params: &mut P, name: &str, text: &str) -> Option<Result<(
 
 impl Recipe {
     pub(super) fn new(kind: Kind, bake: Bake) -> Self {
-        let (exports, flipbook, photo, guides, heading, haze) = Default::default();
-        Self { kind, bake, exports, flipbook, photo, guides, heading, haze }
+        let (exports, flipbook, photo, page, guides, heading, haze) = Default::default();
+        Self { kind, bake, exports, flipbook, photo, page, guides, heading, haze }
     }
 
     /// `name` is that of one of its kind's declarations.
     pub(super) fn set(&mut self, name: &str, text: &str) -> Result<(), ParamError> {
-        let own = set(&mut self.bake.ownership, name, text).or_else(|| match self.kind {
-            Kind::Photo => set(&mut self.photo, name, text).or_else(|| set(&mut self.guides, name, text)),
-            _ => set(&mut self.bake.params, name, text)
-                .or_else(|| set(&mut self.bake.preparation, name, text))
-                .or_else(|| set(&mut self.bake.reading, name, text))
-                .or_else(|| set(&mut self.flipbook, name, text)),
-        });
+        let own =
+            set(&mut self.bake.ownership, name, text).or_else(|| set(&mut self.page, name, text)).or_else(
+                || match self.kind {
+                    Kind::Photo => set(&mut self.photo, name, text).or_else(|| set(&mut self.guides, name, text)),
+                    _ => set(&mut self.bake.params, name, text)
+                        .or_else(|| set(&mut self.bake.preparation, name, text))
+                        .or_else(|| set(&mut self.bake.reading, name, text))
+                        .or_else(|| set(&mut self.flipbook, name, text)),
+                },
+            );
         own.unwrap_or_else(|| {
             haze::Params::default().set(name, text).map(|()| self.haze.push((name.into(), text.into())))
         })
@@ -147,7 +167,9 @@ impl Recipe {
             }),
             _ => field.text,
         };
-        let values = Vec::from_iter([self.guides.fields(), self.photo.fields()].into_iter().flatten().map(spelled));
+        let values = Vec::from_iter(
+            [self.guides.fields(), self.photo.fields(), self.page.fields()].into_iter().flatten().map(spelled),
+        );
         format!(
             "{} {:?}",
             env!("CARGO_PKG_VERSION"),
@@ -160,6 +182,8 @@ impl Recipe {
         let name = self.bake.ownership.name.as_deref().unwrap_or_default();
         let job = move |(target, folder): (&'static dyn Target, &PathBuf)| Export {
             mobile: self.flipbook.mobile,
+            separate: self.page.separate,
+            title_color: self.photo.title_color,
             preset: self.photo.preset,
             guides: self.guides.clone(),
             heading: self.heading.clone(),

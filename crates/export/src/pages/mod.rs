@@ -2,6 +2,8 @@
 
 mod report;
 
+use std::path::Path;
+
 use askama::Template;
 
 pub use self::report::{Contender, Report};
@@ -36,6 +38,8 @@ impl PackReport<'_> {
 #[derive(Template)]
 #[template(path = "pages/gallery.html")]
 pub struct Gallery<'a> {
+    /// The demo's folder, as the user named it.
+    pub folder: &'a Path,
     /// The extension of its animations.
     pub animation: &'a str,
     /// Why it has only the flipbook, if so.
@@ -46,5 +50,26 @@ impl Gallery<'_> {
     /// The page's HTML.
     pub fn html(&self) -> String {
         self.to_string()
+    }
+
+    /// The demo's file called `name`, as a word of a command.
+    fn at(&self, name: &str) -> String {
+        shell_word(&self.folder.join(name).to_string_lossy())
+    }
+}
+
+/// The help of every command, beside the gallery.
+#[derive(Template)]
+#[template(path = "pages/manual.html")]
+pub struct Manual<'a> {
+    /// Each one's name and help.
+    pub commands: &'a [(String, String)],
+}
+
+/// `word`, quoted if need be: for PowerShell on Windows, and for a POSIX shell elsewhere.
+pub fn shell_word(word: &str) -> String {
+    match word.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter)) {
+        true => word.into(),
+        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })),
     }
 }

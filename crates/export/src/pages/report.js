@@ -39,7 +39,6 @@ export function report(contenders) {
   const frames = loop ? [...source.keys, 1] : source.keys, canvases = document.querySelectorAll('canvas');
   const followers = [flipbook(canvases[0], source.book), flipbook(canvases[2], plain.book)];
   const leader = flipbook(canvases[1], baked.book, (state) => {
-    if (state.age >= 1 && play.textContent === 'Pause') Object.assign(state, { age: 0, playing: true });
     const shown = nearest(frames, (age) => age, state.age);
     followers.forEach((player, at) => player.set({ age: at ? state.age : shown, playing: false }));
     frame.valueAsNumber = frames.indexOf(shown);
@@ -49,11 +48,7 @@ export function report(contenders) {
     moment.value = [`${(state.age * seconds).toFixed(2)} s`, scores.join(' against ')].filter(Boolean).join(', ');
   });
 
-  /** @param {number} age */
-  function hold(age) {
-    play.textContent = 'Play';
-    leader.set({ age, playing: false });
-  }
+  const hold = (/** @type {number} */ age) => leader.set({ age, playing: false });
 
   drawGraph(baked, plain);
   frame.max = `${frames.length - 1}`;
@@ -61,9 +56,9 @@ export function report(contenders) {
   play.onclick = () => leader.set({ playing: play.textContent === 'Play' });
   worst.disabled = !baked.errors.length;
   worst.onclick = () => hold(baked.errors.reduce((a, b) => (b[1] < a[1] ? b : a))[0]);
-  backdrop.onchange = () => document.body.style.setProperty('--backdrop', backdrop.value);
+  backdrop.onchange = () => (document.body.style.setProperty('--backdrop', backdrop.value), leader.set({}));
   speed.onchange = () => leader.set({ speed: +speed.value });
-  leader.set({ speed: +speed.value });
+  leader.set({ speed: +speed.value, repeat: true });
   const ready = Promise.all([leader, ...followers].map((player) => player.ready)).then((all) => all.every(Boolean));
   ready.then((runs) => runs || (moment.value = 'This browser cannot play these sheets; its console says why.'));
   return { ready };

@@ -4,7 +4,7 @@ use askama::Template;
 use emberkit_core::flipbook::{Flipbook, Timeline};
 use serde_json::{Value, json};
 
-use crate::targets::web::{player_book, player_script};
+use crate::targets::web::{Script, Site};
 use crate::{ExportError, NamedFlipbook};
 
 /// One of the flipbooks that a report plays side by side.
@@ -42,11 +42,11 @@ impl Report<'_> {
     pub fn html(&self) -> Result<String, ExportError> {
         let ages = |timeline: &Timeline| Vec::from_iter((0..timeline.keys).map(|key| timeline.age(key as f64)));
         let entry = |Contender { book, errors, .. }: &Contender| {
-            let played = player_book(&NamedFlipbook { title: "effect".into(), book: (*book).clone() })?;
+            let played = Site::default().book(&NamedFlipbook { title: "effect".into(), book: (*book).clone() })?;
             Ok(json!({ "book": played, "keys": ages(&book.timeline), "errors": errors }))
         };
         let data: Value = self.contenders.iter().map(entry).collect::<Result<_, ExportError>>()?;
-        let script = player_script(&[include_str!("report.js")], "report");
+        let script = Script::player("report", &[include_str!("report.js")]).classic();
         Ok(Page { report: self, script, data: data.to_string().replace('<', "\\u003c") }.to_string())
     }
 }

@@ -1,30 +1,14 @@
-// Headless Chromium, and servers for the test's folder. CHROMIUM names the browser; by default it is found on the path.
+// Headless Chromium.
 import assert from 'node:assert/strict';
-import { execSync } from 'node:child_process';
-import fs from 'node:fs';
-import http from 'node:http';
-import path from 'node:path';
 import { after } from 'node:test';
 import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
-import { ROOT, at } from './inputs.js';
+import { CHROMIUM, CHROMIUM_FLAGS } from './inputs.js';
 
-const executablePath = process.env.CHROMIUM ?? `${execSync('command -v chromium || command -v chromium-browser || command -v google-chrome')}`.trim();
-const browser = await chromium.launch({ executablePath, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-background-networking'] });
-const servers = [];
-after(() => Promise.all([browser.close(), ...servers.map((server) => server.close())]));
+export { serve } from './server.js';
 
-/** The address of a new server, which sends no CORS headers. */
-export async function serve() {
-  const server = http.createServer((request, response) => {
-    const name = decodeURIComponent(new URL(request.url, 'http://localhost').pathname);
-    const file = name.startsWith('/node_modules/') ? path.join(ROOT, name) : at(name), type = { '.js': 'text/javascript', '.html': 'text/html' }[path.extname(name)];
-    fs.readFile(file, (error, bytes) => response.writeHead(error ? 404 : 200, type && { 'content-type': type }).end(bytes));
-  });
-  servers.push(server);
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  return `http://127.0.0.1:${server.address().port}`;
-}
+const browser = await chromium.launch({ executablePath: CHROMIUM, args: CHROMIUM_FLAGS });
+after(() => browser.close());
 
 /** Opens `url`. When the test ends, the console must hold nothing but what the test took from `page.messages`. */
 export async function open(test, url, options) {

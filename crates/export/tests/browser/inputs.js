@@ -1,5 +1,5 @@
 // Runs the command, and makes its inputs. EMBERKIT names the program; by default it is the debug build.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -7,6 +7,10 @@ import { PNG } from 'pngjs';
 
 export const ROOT = path.resolve(new URL('../../../..', import.meta.url).pathname);
 const PROGRAM = process.env.EMBERKIT ?? path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/emberkit');
+
+/** CHROMIUM names the browser; by default it is found on the path. */
+export const CHROMIUM = process.env.CHROMIUM ?? `${execSync('command -v chromium || command -v chromium-browser || command -v google-chrome || true')}`.trim();
+export const CHROMIUM_FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-background-networking'];
 
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'emberkit-'));
 process.on('exit', () => process.env.KEEP || fs.rmSync(folder, { recursive: true }));

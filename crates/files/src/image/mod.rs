@@ -28,7 +28,7 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// Whether the name is that of an image that can be a frame.
-pub(crate) fn is_frame(path: &Path) -> bool {
+pub fn is_frame(path: &Path) -> bool {
     ["png", "apng", "tga", "tif", "tiff", "jpg", "jpeg", "gif", "webp", "exr"].contains(&extension(path).as_str())
 }
 

@@ -1,91 +1,103 @@
-/** @import { HazeParams } from './generated.js' */
+/** @import { Haze, HazeOptions } from './emberkit.js' */
+import { define } from './element.js';
 import { CHOICES, HAZE_DEFAULTS, HAZE_GLSL, WAVE_RATES } from './generated.js';
-import { explain, load, stage } from './stage.js';
+import { checked, explain, warn } from './options.js';
+import { contentBox, fitted, load, stage } from './stage.js';
+import { MARK, hide, placeIn, standIn, stylesOf } from './stand-in.js';
+import { paint, strokesOf } from './title.js';
 
-// The effect runs in the photo's uv, of which `crop` is the part that shows.
-const GLUE = `uniform HazeParams p;uniform sampler2D photo,maps,title;uniform vec4 phases,crop,box;uniform vec2 size;uniform float level;
-vec4 haze_scene(vec2 uv){vec4 c=textureLod(photo,uv,level);return vec4(c.rgb,1)*c.a;}
+// The effect runs in the photo's uv, of which `crop` is the part that the canvas spans. A browser blends the title's sRGB values.
+const GLUE = `uniform HazeParams p;uniform sampler2D photo,maps,title;uniform vec4 phases,crop,box;uniform vec2 size;
+vec4 haze_scene(vec2 uv){vec4 c=textureLod(photo,uv,0.);return vec4(color_encode_srgb(c.rgb),c.a);}
 vec2 haze_maps(vec2 uv){return textureLod(maps,uv,0.).xy;}
 float haze_distance(vec2 uv){return 1./(.1+.9*haze_maps(uv).x);}
-vec4 haze_title(vec2 uv){vec4 c=color_unpremultiply(textureLod(title,((uv-crop.xy)/crop.zw-box.xy)/box.zw,0.));return vec4(color_decode_srgb(c.rgb),1)*c.a;}
-vec4 shade(vec2 uv){return haze_picture(p,crop.xy+uv*crop.zw,phases,size);}`;
+vec4 haze_title(vec2 uv){return textureLod(title,((uv-crop.xy)/crop.zw-box.xy)/box.zw,0.);}
+vec4 shade(vec2 uv){uv=crop.xy+uv*crop.zw;return uv==clamp(uv,0.,1.)?haze_picture(p,uv,phases,size):haze_title(uv);}`;
 
-/**
- * Paints an element's images and text as CSS has laid them out.
- * @param {CanvasRenderingContext2D} pen
- * @param {Node} node
- */
-function paint(pen, node) {
-  if (node instanceof HTMLImageElement) {
-    const { x, y, width, height } = node.getBoundingClientRect();
-    pen.shadowColor = 'transparent';
-    pen.drawImage(node, x, y, width, height);
-  } else if (node instanceof Text && node.parentElement) {
-    const style = getComputedStyle(node.parentElement), range = new Range();
-    const [, shade = 'transparent', ...lengths] = /^(.+?\)) (\S+)px (\S+)px (\S+)px/.exec(style.textShadow) ?? [];
-    const [shadowOffsetX = 0, shadowOffsetY = 0, shadowBlur = 0] = lengths.map((length) => +length * devicePixelRatio);
-    const font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
-    Object.assign(pen, { font, fillStyle: style.color, letterSpacing: style.letterSpacing, shadowColor: shade, shadowOffsetX, shadowOffsetY, shadowBlur });
-    // A word at a time, cut where a line breaks within it.
-    for (const word of node.data.matchAll(/\S+/g)) {
-      for (let start = word.index, end, last = start + word[0].length; start < last; start = end) {
-        range.setStart(node, start);
-        for (end = last; range.setEnd(node, end), end > start + 1 && range.getBoundingClientRect().height > 1.2 * range.getClientRects()[0]?.height;) end--;
-        const text = style.textTransform === 'uppercase' ? `${range}`.toUpperCase() : `${range}`, { x, y } = range.getBoundingClientRect();
-        pen.fillText(text, x, y + pen.measureText(text).fontBoundingBoxAscent);
-      }
-    }
-  }
-  node.childNodes.forEach((child) => paint(pen, child));
-}
+// After any of these, the photo's styles or the title may be other than they were.
+const EVENTS = 'resize scroll load pointerover pointerout focusin focusout transitionrun transitionend animationstart animationend';
+// Around the title, for its shadows, in CSS pixels.
+const TITLE_MARGIN = 96;
+
+/** @type {WeakMap<HTMLImageElement, () => void>} What ends the effect that a photo has. */
+const endings = new WeakMap();
 
 /**
  * Makes a photo ripple. The photo and the title stay in the page, and show whenever the effect cannot.
  * @param {HTMLImageElement} photo
- * @param {Partial<HazeParams> & {maps?: string | null, title?: HTMLElement | null}} [options]
+ * @param {HazeOptions} [options]
+ * @returns {Haze}
  */
 export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
-  const params = { ...HAZE_DEFAULTS, ...given }, canvas = document.createElement('canvas'), sheet = document.createElement('canvas');
-  const opacity = title?.style.opacity ?? '';
+  const params = { ...HAZE_DEFAULTS, ...checked(given, HAZE_DEFAULTS, CHOICES) }, canvas = document.createElement('canvas');
+  const sheet = document.createElement('canvas'), pen = /** @type {CanvasRenderingContext2D} */ (sheet.getContext('2d'));
   /** @type {ReturnType<typeof stage> | undefined} */
   let shown;
   /** @type {TexImageSource} */
   let maps = new ImageData(new Uint8ClampedArray(4).fill(255), 1);
-  let layout = {}, time = 0, held = false, gone = false, aim = [0, 0], eased = [0, 0];
+  /** @type {Record<string, string>} What each part was last made from. */
+  let made = {};
+  let layout = {}, time = 0, pending = 0, held = false, gone = false, aim = [0, 0], eased = [0, 0];
 
-  /** @param {boolean} on */
-  function show(on) {
-    canvas.style.opacity = on ? '' : '0';
-    if (title) title.style.opacity = on ? '0' : opacity;
+  /** @type {(part: string, from: unknown) => boolean} */
+  const isNew = (part, from) => made[part] !== (made[part] = JSON.stringify(from));
+
+  /** Leaves the page as the browser draws it. */
+  function withdraw() {
+    canvas.remove();
+    for (const element of [photo, title]) if (element) hide(element, false);
   }
 
-  function place() {
-    const { offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height } = photo;
-    Object.assign(canvas.style, { position: 'absolute', pointerEvents: 'none', left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+  /** Follows the photo's styles now, and the rest in the next frame. */
+  function follow() {
+    pending = 0;
+    if (gone || !canvas.isConnected) return;
+    if (photo.nextSibling !== canvas) photo.isConnected ? photo.after(canvas) : canvas.remove();
+    const styles = stylesOf(photo), label = photo.alt;
+    if (isNew('styles', [styles, label])) Object.assign(canvas, { style: styles, role: 'img', ariaLabel: label, ariaHidden: `${!label}` });
     shown?.wake(true);
   }
 
   /** @param {boolean} lost */
   function reset(lost) {
     if (lost) {
-      shown?.upload(0, photo, { srgb: true });
-      shown?.upload(1, maps, { data: true });
-      return;
+      made = {};
+      shown?.upload(1, maps, {});
+      standIn(canvas, photo);
+      return follow();
     }
-    const frame = canvas.getBoundingClientRect(), style = getComputedStyle(photo), pixels = [canvas.width, canvas.height];
-    const scales = [pixels[0] / photo.naturalWidth, pixels[1] / photo.naturalHeight], scale = Math.max(...scales);
-    const span = scales.map((own) => (style.objectFit === 'cover' ? own / scale : 1));
-    const corner = style.objectPosition.split(' ').map((share, axis) => ((1 - span[axis]) * parseFloat(share)) / 100);
-    // The title's own pixels, with a margin for its shadow.
-    const rect = title?.getBoundingClientRect() ?? new DOMRect(), density = pixels[0] / frame.width || 1, margin = title ? 48 : 0;
-    const box = [rect.x - frame.x - margin, rect.y - frame.y - margin, rect.width + 2 * margin + 1, rect.height + 2 * margin + 1].map((length) => Math.round(length * density));
-    [, , sheet.width, sheet.height] = box;
-    const pen = /** @type {CanvasRenderingContext2D} */ (sheet.getContext('2d'));
-    pen.setTransform(density, 0, 0, density, -frame.x * density - box[0], -frame.y * density - box[1]);
-    if (title) paint(pen, title);
-    shown?.upload(2, sheet, { premultiply: true });
-    layout = { crop: [...corner, ...span], size: pixels.map((side, axis) => side / span[axis]), box: box.map((length, at) => length / pixels[at % 2]), level: -Math.log2(scale) - 0.5 };
-    show(true);
+    const frame = contentBox(canvas), place = placeIn(photo, frame), density = canvas.width / frame.width, largest = shown?.largest ?? 1;
+    if (!(place.width * place.height * frame.height > 0)) return title && hide(title, false);
+    // The browser scales the photo, as it would have, so the two look alike.
+    const size = [place.width, place.height].map((side) => Math.min(Math.ceil(side * density - 0.5), largest) || 1);
+    if (photo.complete && isNew('photo', [photo.currentSrc, size])) {
+      [sheet.width, sheet.height] = size;
+      Object.assign(pen, { imageSmoothingQuality: size[0] < photo.naturalWidth ? 'medium' : 'low' }).drawImage(photo, 0, 0, size[0], size[1]);
+      shown?.upload(0, sheet, { srgb: true, picture: true });
+    }
+    const crop = [-place.x / place.width, -place.y / place.height, frame.width / place.width, frame.height / place.height];
+    layout = { ...layout, crop, size, ...resetTitle(density, largest) };
+  }
+
+  /** @type {(density: number, largest: number) => object | undefined} */
+  function resetTitle(density, largest) {
+    /** @type {ReturnType<typeof strokesOf>} */
+    let strokes = [];
+    try {
+      if (title?.isConnected) strokes = strokesOf(title, canvas, pen);
+    } catch (cause) {
+      if (isNew('cause', cause)) warn(`the title does not ripple, because ${cause}`);
+    }
+    if (title) hide(title, strokes.length > 0 && 'title');
+    if (!isNew('title', [strokes.map(([text, ...rest]) => [typeof text === 'string' ? text : [text.currentSrc, text.complete], rest]), canvas.width, canvas.height, document.fonts.status])) return;
+    const pixels = [canvas.width, canvas.height], places = strokes.map(([, place]) => place);
+    const corner = [0, 1].map((axis) => Math.floor((Math.min(pixels[axis], ...places.map((place) => place[axis])) - TITLE_MARGIN) * density));
+    const size = [0, 1].map((axis) => Math.min(largest, Math.max(1, ...places.map((place) => Math.ceil((place[axis] + place[axis + 2] + TITLE_MARGIN) * density) - corner[axis]))));
+    [sheet.width, sheet.height] = size;
+    pen.setTransform(density, 0, 0, density, -corner[0], -corner[1]);
+    paint(pen, strokes, density);
+    shown?.upload(2, sheet, { picture: true });
+    return { box: [...corner, ...size].map((length, at) => length / pixels[at % 2]) };
   }
 
   /** @type {Parameters<typeof stage>[3]} */
@@ -98,53 +110,66 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
     const values = Object.fromEntries(Object.entries(params).map(([name, value]) => [name, CHOICES[name]?.indexOf(`${value}`) ?? value]));
     // Reduced here, in double precision, so that it stays smooth for ever.
     const phases = WAVE_RATES.map((rate) => (rate * params.speed * time) % (2 * Math.PI));
-    return [{ ...values, ...layout, phases, pointer: eased.map((value, axis) => value + params.pointer[axis]), photo: 0, maps: 1, title: 2 }, moving];
+    return [{ crop: [0, 0, 1, 1], size: [1, 1], box: [0, 0, 1, 1], ...values, ...layout, phases, pointer: eased.map((value, axis) => value + params.pointer[axis]), photo: 0, maps: 1, title: 2 }, moving];
   }
 
   function destroy() {
+    if (!gone && shown) withdraw();
     gone = true;
     shown?.destroy();
-    canvas.remove();
-    show(false);
   }
 
-  async function start() {
-    await Promise.all([photo, ...(title?.querySelectorAll('img') ?? [])].map((image) => image.decode()));
-    if (mapsUrl) maps = await load(mapsUrl);
-    await document.fonts.ready;
-    if (gone) return false;
-    canvas.ariaHidden = 'true';
-    photo.after(canvas);
-    place();
-    const { signal } = shown = stage(canvas, HAZE_GLSL + GLUE, reset, step);
-    reset(true);
-    shown.draw();
-    const follower = new ResizeObserver(place);
-    for (const element of [photo, photo.parentElement, title]) if (element) follower.observe(element);
-    signal.addEventListener('abort', () => follower.disconnect());
-    canvas.addEventListener('webglcontextlost', () => show(false), { signal });
-    photo.addEventListener('load', () => [reset(true), place()], { signal });
+  /** @param {AbortSignal} signal */
+  function listen(signal) {
+    const soon = () => (pending ||= requestAnimationFrame(follow));
+    const changes = new MutationObserver((records) => records.some(({ target, attributeName }) => target !== canvas && attributeName !== MARK) && soon());
+    changes.observe(photo.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
+    signal.addEventListener('abort', () => changes.disconnect());
+    for (const type of EVENTS.split(' ')) addEventListener(type, ({ target }) => target !== photo && soon(), { signal, capture: true, passive: true });
+    photo.addEventListener('load', soon, { signal });
+    document.fonts.addEventListener('loadingdone', soon, { signal });
+    canvas.addEventListener('webglcontextlost', withdraw, { signal });
+    // It goes on from the photo, so that each listener hears it once.
+    canvas.addEventListener('click', (event) => (event.stopPropagation(), photo.dispatchEvent(new MouseEvent('click', event)), event.preventDefault()), { signal });
     addEventListener('pointermove', ({ clientX, clientY }) => {
       const { x, y, width, height } = canvas.getBoundingClientRect();
       aim = [(clientX - x) / width, (clientY - y) / height].map((share) => Math.max(-1, Math.min(1, 2 * share - 1)) || 0);
     }, { signal, passive: true });
+  }
+
+  async function start() {
+    if (!(photo instanceof HTMLImageElement) || (title && !(title instanceof Element))) throw new Error('it needs an <img> element, and any title must be an element');
+    await photo.decode().catch(() => Promise.reject(new Error(`${photo.src.slice(0, 200)} cannot be loaded`)));
+    if (/\.gif$|^data:image\/gif/i.test(photo.currentSrc)) throw new Error('a GIF would stop playing');
+    const loaded = mapsUrl && (await load(mapsUrl));
+    // The least that WebGL2 promises.
+    if (loaded) maps = await fitted(loaded, 2048);
+    if (gone) return false;
+    endings.get(photo)?.();
+    endings.set(photo, destroy);
+    shown = stage(canvas, HAZE_GLSL + GLUE, reset, step);
+    reset(true);
+    shown.draw();
+    listen(shown.signal);
     return true;
   }
 
   return {
-    /** Whether the effect started. */
     ready: start().catch((error) => (destroy(), explain(error))),
-    /** @param {Partial<HazeParams>} changes */
     set(changes) {
-      Object.assign(params, changes);
+      Object.assign(params, checked(changes, HAZE_DEFAULTS, CHOICES));
       shown?.wake();
     },
-    /** Holds it at a time, or with none lets it run. @param {number} [seconds] */
     seek(seconds) {
       held = seconds !== undefined;
-      time = seconds ?? time;
+      time = checked({ seconds }, { seconds: 0 }).seconds ?? time;
       shown?.wake();
     },
     destroy,
   };
 }
+
+define('emberkit-haze', 'maps', HAZE_DEFAULTS, (element, options) => {
+  const title = /** @type {HTMLElement | null} */ (element.querySelector('h1,h2,h3,h4,h5,h6'));
+  return haze([...element.querySelectorAll('img')].filter((image) => !title?.contains(image))[0], { ...options, title });
+});

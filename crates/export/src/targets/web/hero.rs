@@ -5,16 +5,19 @@ use std::path::Path;
 use askama::Template;
 use emberkit_core::{Image, Raster, color, haze, resample};
 use emberkit_files::guides::maps_png;
-use emberkit_files::{FileError, Problem, Terms, image};
+use emberkit_files::{FileError, Problem, Terms, extension, image};
 use serde_json::json;
 
-use super::{choices_json, data_url, declaration, loading_effect, params_json, params_type, script};
-use crate::translate::{Language, Translated, pattern};
-use crate::{ExportError, Folder, Photo};
+use super::lettering::Lettering;
+use super::{Script, Site, declaration, loading_effect, params_json};
+use crate::translate::pattern;
+use crate::{ExportError, Photo};
 
 /// A photo that is larger is made smaller, and one that is heavier becomes a JPEG, so that the page loads quickly.
 const PHOTO_SIDE: usize = 2048;
 const PHOTO_BYTES: usize = 700_000;
+/// At this size, the photo tells what a title lies over.
+const GLANCE_SIDE: usize = 96;
 
 #[derive(Template)]
 #[template(path = "targets/web/hero.html")]
@@ -23,46 +26,75 @@ struct Page<'a> {
     has_title: bool,
     /// The attributes of its `img`.
     photo: &'a str,
-    drawing: Option<String>,
+    /// A drawn title's address, and its width over its height.
+    drawing: Option<(String, f32)>,
     font_file: Option<String>,
     font_family: Option<String>,
-    /// In percent: the title's left, top and width.
-    place: [f32; 3],
+    lettering: Lettering,
+    /// The title's middle in percent, and its share of the width.
+    center: [f32; 2],
+    width: f32,
 }
 
-pub fn page(photo: &Photo, haze: &haze::Params) -> Result<Folder, ExportError> {
+pub(super) fn page(site: &mut Site, photo: &Photo, haze: &haze::Params) -> Result<(), ExportError> {
     let mut options = params_json(haze);
-    options["maps"] = json!(photo.maps.clone().map(maps_png).transpose()?.map(|png| data_url("image/png", &png)));
-    let (drawn, params, attributes) = (photo.guides.title.as_ref(), &photo.guides.params, attributes(photo)?);
+    options["maps"] =
+        json!(photo.maps.clone().map(maps_png).transpose()?.map(|png| site.address("maps.png", "image/png", &png)));
+    let (svg, params) = (photo.guides.title.as_ref(), &photo.guides.params);
+    let drawing = match (svg, &photo.title_picture) {
+        (Some(svg), _) => Some((
+            site.address("title.svg", "image/svg+xml", svg.outlined().as_bytes()),
+            svg.extent().x / svg.extent().y,
+        )),
+        (_, Some(picture)) => {
+            Some((published(site, "title", picture, true)?, picture.size().width as f32 / picture.size().height as f32))
+        }
+        _ => None,
+    };
     let font = photo.font.filter(|font| font.is_file());
+    let font_file = font.map(|path| font_address(site, path)).transpose()?;
+    let size = photo.image.size().within(PHOTO_SIDE);
+    let attributes = format!(
+        r#"width="{}" height="{}" src="{}""#,
+        size.width,
+        size.height,
+        published(site, "photo", &photo.image, photo.is_lossless)?
+    );
+    let words =
+        photo.heading.or(svg.map(|svg| svg.words.as_str())).filter(|words| !words.is_empty()).unwrap_or(photo.name);
+    let glance = resample::image(&photo.image, photo.image.size().into(), size.within(GLANCE_SIDE));
     let page = Page {
-        words: photo
-            .heading
-            .or(drawn.map(|title| title.words.as_str()))
-            .filter(|words| !words.is_empty())
-            .unwrap_or(photo.name),
-        has_title: photo.heading.is_some() || drawn.is_some(),
+        words,
+        has_title: photo.heading.is_some(),
         photo: &attributes,
-        drawing: drawn.map(|title| data_url("image/svg+xml", title.outlined().as_bytes())),
-        font_file: font.map(|path| font_url(path)).transpose()?,
+        drawing: drawing.clone(),
+        font_file: font_file.clone(),
         font_family: photo
             .font
             .filter(|_| font.is_none())
             .map(|name| name.to_string_lossy().chars().map(for_css).collect()),
-        place: [params.title_center.x, params.title_center.y, params.title_width]
-            .map(|share| (share * 1e4).round() / 100.0),
+        lettering: Lettering::new(words, &glance, params.title_center, photo.title_color),
+        center: params.title_center.to_array().map(|share| (share * 1e4).round() / 100.0),
+        width: params.title_width,
     }
     .to_string();
-    // The photo stands in the page itself, so that it shows without scripts.
+    // These stand in the page itself, so that it shows without scripts.
     let renew = move |page: &str| {
-        let earlier = pattern(r#"width="\d+" height="\d+" src="data:image/(?:jpeg|png|webp);base64,[^"]*""#);
-        loading_effect(&earlier.replace(page, regex::NoExpand(&attributes)), "options")
+        let earlier = pattern(r#"width="\d+" height="\d+" src="(?:data:image/\w+;base64,[^"]*|photo\.(?:jpg|png))""#);
+        let page = earlier.replace(page, regex::NoExpand(&attributes)).into_owned();
+        let links = [
+            (r#"(<h1><img [^>]*src=")(?:data:|title\.)[^"]*"#, drawing.as_ref().map(|drawing| &drawing.0)),
+            (r#"(Title; src: url\(")(?:data:|title\.)[^"]*"#, font_file.as_ref()),
+        ];
+        let relink = |page: String, (link, address): (&str, Option<&String>)| {
+            address.map_or(page.clone(), |address| pattern(link).replace(&page, format!("${{1}}{address}")).into())
+        };
+        loading_effect(&links.into_iter().fold(page, relink), "options")
     };
-    let mut folder = Folder::default();
-    folder.add_on(Terms::renewed(renew), "index.html", page);
-    folder.add("effect.js", declaration("options", &options));
-    folder.add("emberkit.js", script(&generated(), &[include_str!("stage.js"), include_str!("haze.js")], "haze"));
-    Ok(folder)
+    site.folder.add_on(Terms::renewed(renew), "index.html", page);
+    site.folder.add("effect.js", declaration("options", &options));
+    Script::haze().add_to(&mut site.folder);
+    Ok(())
 }
 
 /// In CSS, anything can be written by its number.
@@ -70,41 +102,26 @@ fn for_css(letter: char) -> String {
     if letter.is_alphanumeric() || letter == ' ' { letter.into() } else { format!("\\{:06x} ", u32::from(letter)) }
 }
 
-fn generated() -> String {
-    let defaults = haze::Params::default();
-    let kernel = Translated::new("haze", Language::Glsl).only(&[
-        "haze_picture",
-        "color_decode_srgb",
-        "color_encode_srgb",
-        "color_unpremultiply",
-    ]);
-    format!(
-        "{}const HAZE_GLSL = {};\n/** @type {{HazeParams}} */\nconst HAZE_DEFAULTS = {};\n/** @type {{Record<string, string[]>}} */\nconst CHOICES = {};\nconst WAVE_RATES = {};\n",
-        params_type("HazeParams", &defaults),
-        json!(kernel.minified()),
-        params_json(&defaults),
-        choices_json(&defaults),
-        json!(haze::WAVE_RATES)
-    )
-}
-
-/// The photo is always encoded anew, so that nothing but its pixels is published.
-fn attributes(photo: &Photo) -> Result<String, FileError> {
-    let (size, srgb) = (photo.image.size().within(PHOTO_SIDE), color::srgb_encoder());
-    let bytes: Raster<[u8; 4]> = resample::image(&photo.image, photo.image.size().into(), size)
-        .map(|pixel| srgb(color::unpremultiply_glow(pixel)));
+/// The address of `picture`. It is always encoded anew, so that nothing but its pixels is published.
+fn published(site: &mut Site, stem: &str, picture: &Image, is_lossless: bool) -> Result<String, FileError> {
+    let (size, srgb) = (picture.size().within(PHOTO_SIDE), color::srgb_encoder());
+    let bytes: Raster<[u8; 4]> =
+        resample::image(picture, picture.size().into(), size).map(|pixel| srgb(color::unpremultiply_glow(pixel)));
     let (is_opaque, pixels) = (bytes.pixels().iter().all(|pixel| pixel[3] == 255), Image::srgb(bytes));
-    let png = (photo.is_lossless || !is_opaque).then(|| image::encode("photo.png", &pixels)).transpose()?;
-    let url = match png.filter(|png| !is_opaque || png.len() <= PHOTO_BYTES) {
-        Some(png) => data_url("image/png", &png),
-        None => data_url("image/jpeg", &image::encode("photo.jpg", &pixels)?),
-    };
-    Ok(format!(r#"width="{}" height="{}" src="{url}""#, size.width, size.height))
+    let [png_name, jpeg_name] = ["png", "jpg"].map(|ending| format!("{stem}.{ending}"));
+    let png = (is_lossless || !is_opaque).then(|| image::encode(&png_name, &pixels)).transpose()?;
+    Ok(match png.filter(|png| !is_opaque || png.len() <= PHOTO_BYTES) {
+        Some(png) => site.address(&png_name, "image/png", &png),
+        None => site.address(&jpeg_name, "image/jpeg", &image::encode(&jpeg_name, &pixels)?),
+    })
 }
 
-fn font_url(path: &Path) -> Result<String, ExportError> {
+fn font_address(site: &mut Site, path: &Path) -> Result<String, ExportError> {
     const SIGNATURES: [&[u8]; 6] = [b"\0\x01\0\0", b"true", b"OTTO", b"ttcf", b"wOFF", b"wOF2"];
     let bytes = std::fs::read(path).map_err(|error| Problem::Read(error).at(path))?;
-    let is_font = SIGNATURES.iter().any(|signature| bytes.starts_with(signature));
-    is_font.then(|| data_url("font/sfnt", &bytes)).ok_or_else(|| ExportError::NotAFont(path.into()))
+    let (is_font, name) = (
+        SIGNATURES.iter().any(|signature| bytes.starts_with(signature)),
+        format!("title.{}", crate::safe_name(&extension(path))),
+    );
+    is_font.then(|| site.address(&name, "font/sfnt", &bytes)).ok_or_else(|| ExportError::NotAFont(path.into()))
 }

@@ -1,9 +1,11 @@
-//! Pages that need no server: a living picture, and a flipbook player. Each is the artist's `index.html`, the module in
-//! `emberkit.js`, and what it shows in `effect.js`.
+//! Pages: a living picture, and a flipbook player. Each is the artist's `index.html`, its code in `emberkit.js`, and what it
+//! shows in `effect.js`.
 //!
-//! Pictures are written into those, because a browser refuses WebGL a picture from another file under `file://`.
+//! By default pictures are written into those, because a browser refuses WebGL a picture from another file under `file://`.
 
 mod hero;
+mod lettering;
+mod script;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -12,8 +14,8 @@ use emberkit_core::params::{Kind, Parameters};
 use emberkit_files::Terms;
 use serde_json::{Value, json};
 
-use crate::flipbook::SheetFile;
-use crate::translate::{Language, Translated, pattern};
+pub(crate) use self::script::Script;
+use crate::translate::pattern;
 use crate::{Contents, ExportError, Folder, Layout, NamedFlipbook, Target};
 
 /// A web page.
@@ -39,16 +41,44 @@ impl Target for Web {
     }
 
     fn files(&self, contents: &Contents) -> Result<Folder, ExportError> {
+        let mut site = Site { folder: Folder::default(), is_separate: contents.separate };
         match (&contents.flipbook, &contents.photo) {
-            (Some(flipbook), _) => player(flipbook),
-            (_, Some(photo)) => hero::page(photo, &contents.values.haze),
-            _ => Err(ExportError::NothingToShow),
+            (Some(flipbook), _) => player(&mut site, flipbook)?,
+            (_, Some(photo)) => hero::page(&mut site, photo, &contents.values.haze)?,
+            _ => return Err(ExportError::NothingToShow),
         }
+        Ok(site.folder)
     }
 }
 
-fn data_url(kind: &str, bytes: &[u8]) -> String {
-    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
+/// A page's files.
+#[derive(Default)]
+pub(crate) struct Site {
+    folder: Folder,
+    /// Whether pictures and fonts are files of their own.
+    is_separate: bool,
+}
+
+impl Site {
+    /// The address of `bytes`, which are of this `kind`, and get `name` if they are a file.
+    fn address(&mut self, name: &str, kind: &str, bytes: &[u8]) -> String {
+        if !self.is_separate {
+            return format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes));
+        }
+        self.folder.add_bytes(name, bytes.into());
+        name.into()
+    }
+
+    /// `flipbook` as the player takes it. It shows the colour alone, as `play` does.
+    pub(crate) fn book(&mut self, flipbook: &NamedFlipbook) -> Result<Value, ExportError> {
+        let effect = flipbook.exported_in_bytes(|_| None)?;
+        let mut book = effect.json(|_| String::new());
+        for (slot, file) in effect.played().filter(|(_, file)| file.role.is_none_or(|role| role == Role::SixWay)) {
+            book[slot.name()] = self.address(&file.name, "image/png", &file.bytes).into();
+        }
+        book["poster"] = effect.book.timeline.age(effect.book.fullest_key() as f64).into();
+        Ok(book)
+    }
 }
 
 /// The text of `effect.js`, which declares `name`.
@@ -84,55 +114,25 @@ pub(crate) fn choices_json(params: &impl Parameters) -> Value {
 
 /// A JSDoc type called `name` for [`params_json`].
 pub(crate) fn params_type(name: &str, params: &impl Parameters) -> String {
-    let member = |field: emberkit_core::params::Field| match field.kind {
-        Kind::Switch => format!("{}: boolean", field.name),
-        Kind::Choice(words) => format!("{}: '{}'", field.name, words.join("' | '")),
-        Kind::Numbers(1) => format!("{}: number", field.name),
-        _ => format!("{}: number[]", field.name),
-    };
+    let member = |field: emberkit_core::params::Field| format!("{}: {}", field.name, script::type_of(field.kind));
     format!(
         "/** @typedef {{{{{}}}}} {name} */\n",
         params.fields().into_iter().map(member).collect::<Vec<_>>().join(", ")
     )
 }
 
-/// Modules as one classic script, which unlike a module can be loaded from `file://`. It can be imported too.
-fn script(generated: &str, modules: &[&str], name: &str) -> String {
-    let lines = modules
-        .iter()
-        .flat_map(|module| module.lines())
-        .filter(|line| !line.starts_with("import ") && !line.starts_with("/** @import"));
-    let body: String = lines.map(|line| line.strip_prefix("export ").unwrap_or(line).to_owned() + "\n").collect();
-    format!(
-        "// emberkit.{name}, under the MIT licence.\n(() => {{\n'use strict';\n{generated}\n{body}\nconst page = /** @type {{{{emberkit?: object}}}} */ (globalThis);\npage.emberkit = {{ ...page.emberkit, {name} }};\n}})();\n"
-    )
-}
-
-/// The flipbook player with any `more` modules, as a script that offers the function called `name`.
-pub(crate) fn player_script(more: &[&str], name: &str) -> String {
-    let used =
-        ["flipbook_play", "flipbook_surface_on_quad", "flipbook_studio", "color_encode_srgb", "color_unpremultiply"];
-    let kernel = Translated::new("flipbook", Language::Glsl).only(&used);
-    let generated = format!("const FLIPBOOK_GLSL = {};\n", json!(kernel.minified()));
-    script(&generated, &[&[include_str!("stage.js"), include_str!("flipbook.js")], more].concat(), name)
-}
-
-/// `flipbook` as the player takes it, with its sheets inside. It shows the colour alone, as `play` does.
-pub(crate) fn player_book(flipbook: &NamedFlipbook) -> Result<Value, ExportError> {
-    let is_shown = |file: &SheetFile| file.role.is_none_or(|role| role == Role::SixWay);
-    let address = |file: &SheetFile| if is_shown(file) { data_url("image/png", &file.bytes) } else { String::new() };
-    Ok(flipbook.exported_in_bytes(|_| None)?.json(address))
-}
-
 /// A page that plays `flipbook`, with a slider to scrub it.
-fn player(flipbook: &NamedFlipbook) -> Result<Folder, ExportError> {
-    let mut folder = Folder::default();
+fn player(site: &mut Site, flipbook: &NamedFlipbook) -> Result<(), ExportError> {
+    let (book, folder) = (site.book(flipbook)?, &mut site.folder);
     folder.add_on(
         Terms::renewed(|page| loading_effect(page, "book")),
         "index.html",
         PlayerPage { title: &flipbook.title },
     );
-    folder.add("effect.js", declaration("book", &player_book(flipbook)?));
-    folder.add("emberkit.js", player_script(&[], "flipbook"));
-    Ok(folder)
+    folder.add("effect.js", declaration("book", &book));
+    if site.is_separate {
+        folder.add("effect.json", format!("{book:#}"));
+    }
+    Script::player("flipbook", &[]).add_to(folder);
+    Ok(())
 }

@@ -1,7 +1,17 @@
 /** @typedef {Record<string, number | boolean | number[]>} Uniforms */
 
 /**
- * Fills `canvas` with the GLSL function `vec4 shade(vec2 uv)`, which gives premultiplied linear light.
+ * The box inside an element's padding, from its outer corner, in CSS pixels.
+ * @param {Element} element
+ */
+export function contentBox(element) {
+  const style = getComputedStyle(element), [left, top, right, bottom] = [style.paddingLeft, style.paddingTop, style.paddingRight, style.paddingBottom].map(parseFloat);
+  return new DOMRect(element.clientLeft + left, element.clientTop + top, element.clientWidth - left - right, element.clientHeight - top - bottom);
+}
+
+/**
+ * Fills `canvas` with the GLSL function `vec4 shade(vec2 uv)`, which gives premultiplied sRGB. The canvas must have size
+ * containment, or its pixels would feed back into its layout.
  * @param {HTMLCanvasElement} canvas
  * @param {string} glsl
  * @param {(lost: boolean) => void} reset Uploads what depends on the layout or, after a lost context, everything.
@@ -11,6 +21,7 @@ export function stage(canvas, glsl, reset, step) {
   const gl = /** @type {WebGL2RenderingContext} */ (canvas.getContext('webgl2', { antialias: false, depth: false }));
   if (!gl) throw new Error('this browser has no WebGL2');
   const stop = new AbortController(), { signal } = stop, calm = matchMedia('(prefers-reduced-motion: reduce)');
+  const largest = Math.min(gl.getParameter(gl.MAX_TEXTURE_SIZE), 8192);
   /** @type {WebGLProgram} */
   let program;
   let request = 0, last = 0, density = 0, seen = true, stale = true;
@@ -19,7 +30,7 @@ export function stage(canvas, glsl, reset, step) {
     program = gl.createProgram();
     [
       'out vec2 uv;void main(){uv=vec2(gl_VertexID&1,gl_VertexID>>1)*2.;gl_Position=vec4(uv.x*2.-1.,1.-uv.y*2.,0,1);}',
-      `${glsl}in vec2 uv;out vec4 result;void main(){vec4 c=color_unpremultiply(shade(uv));result=vec4(color_encode_srgb(min(c.rgb,1.)),1)*c.a;}`,
+      `${glsl}in vec2 uv;out vec4 result;void main(){result=shade(uv);}`,
     ].forEach((source, at) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(at ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER));
       gl.shaderSource(shader, `#version 300 es\nprecision highp float;precision highp int;precision highp sampler2D;${source}`);
@@ -41,9 +52,10 @@ export function stage(canvas, glsl, reset, step) {
     if (gl.isContextLost()) return;
     if (stale || density !== devicePixelRatio) {
       density = devicePixelRatio;
-      canvas.width = Math.max(1, Math.round(canvas.clientWidth * density));
-      canvas.height = Math.max(1, Math.round(canvas.clientHeight * density));
-      gl.viewport(0, 0, canvas.width, canvas.height);
+      const { width, height } = contentBox(canvas), scale = Math.min(density, largest / Math.max(width, height));
+      const pixels = [width, height].map((side) => Math.max(1, Math.round(side * scale) || 1));
+      if (`${pixels}` !== `${[canvas.width, canvas.height]}`) [canvas.width, canvas.height] = pixels;
+      gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
       reset(false);
       stale = false;
     }
@@ -72,7 +84,8 @@ export function stage(canvas, glsl, reset, step) {
   }
 
   build();
-  const sizes = new ResizeObserver(() => wake(true));
+  // At once, or the old pixels would be stretched for a frame.
+  const sizes = new ResizeObserver(() => ((stale = true), draw()));
   const sight = new IntersectionObserver((entries) => {
     seen = entries[entries.length - 1].isIntersecting;
     wake();
@@ -89,43 +102,48 @@ export function stage(canvas, glsl, reset, step) {
   }, { signal });
 
   return {
-    wake, draw, signal,
+    wake, draw, signal, largest,
     /**
      * @param {number} unit
      * @param {TexImageSource} source
-     * @param {{srgb?: boolean, data?: boolean, premultiply?: boolean, repeat?: boolean}} how
+     * @param {{srgb?: boolean, picture?: boolean, repeat?: boolean}} how A picture is premultiplied, and anything else is a sheet that is taken as it is.
      */
-    upload(unit, source, { srgb, data, premultiply, repeat }) {
+    upload(unit, source, { srgb, picture, repeat }) {
       gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, data ? gl.NONE : gl.BROWSER_DEFAULT_WEBGL);
-      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, !!premultiply);
+      gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
+      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, !!picture);
       gl.texImage2D(gl.TEXTURE_2D, 0, srgb ? gl.SRGB8_ALPHA8 : gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, source);
-      if (srgb) gl.generateMipmap(gl.TEXTURE_2D);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, srgb ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
+      if (srgb && !picture) gl.generateMipmap(gl.TEXTURE_2D);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, srgb && !picture ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
       for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.texParameteri(gl.TEXTURE_2D, axis, repeat ? gl.REPEAT : gl.CLAMP_TO_EDGE);
     },
+    /** Returns what can bring the canvas's context back. */
     destroy() {
       stop.abort();
       cancelAnimationFrame(request);
       sizes.disconnect();
       sight.disconnect();
-      gl.getExtension('WEBGL_lose_context')?.loseContext();
+      const loss = gl.getExtension('WEBGL_lose_context');
+      loss?.loseContext();
+      return loss;
     },
   };
 }
 
 /** @param {string} url */
 export async function load(url) {
-  const image = new Image();
-  image.crossOrigin = 'anonymous';
-  image.src = url;
-  await image.decode();
+  const image = Object.assign(new Image(), { crossOrigin: 'anonymous', src: url });
+  await image.decode().catch(() => Promise.reject(new Error(`${url.slice(0, 200)} cannot be loaded`)));
   return image;
 }
 
-/** @param {Error} error */
-export function explain(error) {
-  const cause = error.name === 'SecurityError' ? 'WebGL may not read the picture; serve it from this site, or with CORS headers and a crossorigin attribute' : error.message;
-  console.warn(`emberkit is not running: ${cause}`);
-  return false;
+/**
+ * `image`, made smaller if a side is over `largest`.
+ * @param {HTMLImageElement} image
+ * @param {number} largest
+ */
+export function fitted(image, largest) {
+  const [resizeWidth, resizeHeight] = [image.width, image.height].map((side) => Math.min(side, largest));
+  if (Math.max(image.width, image.height) <= largest) return image;
+  return createImageBitmap(image, { resizeWidth, resizeHeight, resizeQuality: 'high', premultiplyAlpha: 'none', colorSpaceConversion: 'none' });
 }

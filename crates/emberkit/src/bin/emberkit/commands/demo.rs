@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::CommandFactory;
 
 use crate::progress::Bar;
 use crate::summary::Summary;
@@ -21,6 +22,10 @@ pub struct Demo {
 
 impl Demo {
     pub fn run(self) -> Result<Summary> {
-        Ok(emberkit::Demo { output: self.output, force: self.force }.run(&Bar::new("Starting"))?.into())
+        let mut cli = super::Cli::command().term_width(110);
+        cli.build();
+        let help = |command: &mut clap::Command| (command.get_name().into(), command.render_long_help().to_string());
+        let commands = cli.get_subcommands_mut().filter(|command| command.get_name() != "help").map(help).collect();
+        Ok(emberkit::Demo { output: self.output, force: self.force, commands }.run(&Bar::new("Starting"))?.into())
     }
 }

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use emberkit::{Error, Ownership, targets};
 use emberkit_core::effects::Preset;
 use emberkit_core::haze;
-use emberkit_core::params::{Parameters, Value};
+use emberkit_core::params::{Parameters, Rgb, Value};
 use emberkit_export::Target;
 use emberkit_files::extension;
 use emberkit_files::guides::GuideParams;
@@ -46,13 +46,19 @@ pub struct Export {
     /// For phones: have the engine compress a flipbook's sheets as ASTC, in place of the bake's BC7.
     #[arg(long)]
     mobile: bool,
+    /// For a page on a server: write its pictures as files of their own, and not into its text.
+    #[arg(long)]
+    separate: bool,
     /// The look to start from: desert or water for haze, neon or ink for edges. A page without maps gets desert.
     #[arg(long, value_name = "NAME", value_parser = Preset::parse)]
     preset: Option<Preset>,
     /// For a title in plain text: a font file to put in the page, or the name of a family that readers have.
     #[arg(long, value_name = "FONT", requires = "title")]
     font: Option<PathBuf>,
-    #[command(flatten, next_help_heading = "For a photo; here --title may also be plain text")]
+    /// For a title in plain text: its colour, such as #ffcc1a. By default white or dark, whichever stands out.
+    #[arg(long, value_name = "R,G,B", value_parser = Rgb::parse, requires = "title")]
+    title_color: Option<Rgb>,
+    #[command(flatten, next_help_heading = "For a photo; here --title may also be plain text, or any picture")]
     guides: Flags<GuideParams>,
     #[command(flatten, next_help_heading = "Haze")]
     haze: Flags<haze::Params>,
@@ -67,6 +73,8 @@ impl Export {
             file,
             output,
             mobile,
+            separate,
+            title_color,
             preset,
             font,
             guides: Flags(mut guides, given, ..),
@@ -79,6 +87,8 @@ impl Export {
             file,
             output,
             mobile,
+            separate,
+            title_color,
             preset,
             haze: None,
             guides,

@@ -7,6 +7,7 @@ use eframe::egui;
 use emberkit::{Export, Unwatched, targets};
 use emberkit_core::params::{Declaration, Field, Kind};
 use emberkit_export::Target;
+use emberkit_export::pages::shell_word;
 use emberkit_files::{Output, extension};
 use emberkit_scene::description::Section;
 
@@ -64,13 +65,10 @@ pub fn flags(prefix: &str, section: &dyn Section) -> Vec<String> {
     section.changed().into_iter().flat_map(flag).flatten().collect()
 }
 
-/// Puts the command on the clipboard, quoted for PowerShell on Windows and for a POSIX shell elsewhere.
+/// Puts the command on the clipboard.
 pub fn copy(ui: &egui::Ui, words: impl IntoIterator<Item = String>) -> String {
-    let quote = |word: String| match word.chars().all(|letter| letter.is_alphanumeric() || "-_./".contains(letter)) {
-        true => word,
-        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })),
-    };
-    let command = ["emberkit".into()].into_iter().chain(words).map(quote).collect::<Vec<_>>().join(" ");
+    let command =
+        ["emberkit".into()].into_iter().chain(words).map(|word| shell_word(&word)).collect::<Vec<_>>().join(" ");
     ui.ctx().copy_text(command.clone());
     format!("Copied: {command}")
 }

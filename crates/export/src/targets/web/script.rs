@@ -1,0 +1,110 @@
+//! The modules of an effect as one classic script, as one module, and as types.
+
+use emberkit_core::haze;
+use emberkit_core::params::{Kind, Parameters};
+use serde_json::json;
+
+use super::{choices_json, params_json};
+use crate::Folder;
+use crate::translate::{Language, Translated, pattern};
+
+const SHARED: [&str; 3] = [include_str!("options.js"), include_str!("element.js"), include_str!("stage.js")];
+const COLOR: [&str; 3] = ["color_decode_srgb", "color_encode_srgb", "color_peak"];
+
+/// Code that offers one function.
+pub(crate) struct Script {
+    name: &'static str,
+    code: String,
+    /// That function, for TypeScript.
+    signature: &'static str,
+}
+
+impl Script {
+    /// Its comments and indentation are left out, since every reader of the page downloads it.
+    fn new(name: &'static str, signature: &'static str, generated: String, modules: &[&str]) -> Self {
+        let source =
+            pattern(r"(?s)/\*\*.*?\*/ ?").replace_all(&[&SHARED, modules].concat().join("\n"), "").into_owned();
+        let lines = source
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !["//", "import "].iter().any(|start| line.starts_with(start)));
+        Self {
+            name,
+            signature,
+            code: lines.fold(generated, |code, line| code + line.strip_prefix("export ").unwrap_or(line) + "\n"),
+        }
+    }
+
+    pub(super) fn haze() -> Self {
+        let (defaults, kernel) =
+            (haze::Params::default(), Translated::new("haze", Language::Glsl).only(&["haze_picture", COLOR[1]]));
+        let generated = format!(
+            "const HAZE_GLSL = {};\nconst HAZE_DEFAULTS = {};\nconst CHOICES = {};\nconst WAVE_RATES = {};\n",
+            json!(kernel.minified()),
+            params_json(&defaults),
+            choices_json(&defaults),
+            json!(haze::WAVE_RATES)
+        );
+        let signature =
+            "/** Makes a photo ripple. */\nexport function haze(photo: HTMLImageElement, options?: HazeOptions): Haze;";
+        Self::new(
+            "haze",
+            signature,
+            generated,
+            &[include_str!("stand-in.js"), include_str!("title.js"), include_str!("haze.js")],
+        )
+    }
+
+    /// The player with any `more` modules, of which the last has the function called `name`.
+    pub(crate) fn player(name: &'static str, more: &[&str]) -> Self {
+        let used = [COLOR, ["flipbook_play", "flipbook_surface_on_quad", "flipbook_studio"]].concat();
+        let generated = format!(
+            "const FLIPBOOK_GLSL = {};\n",
+            json!(Translated::new("flipbook", Language::Glsl).only(&used).minified())
+        );
+        let signature = "/** Plays a flipbook. `watch` is called for every frame. */\n\
+            export function flipbook(canvas: HTMLCanvasElement, book: Book, watch?: (state: PlayerState) => void): Player;";
+        Self::new(name, signature, generated, &[&[include_str!("flipbook.js")], more].concat())
+    }
+
+    /// Unlike a module, it can be loaded from `file://`. It can be imported too, and adds to the global `emberkit`.
+    pub(crate) fn classic(&self) -> String {
+        let Self { name, code, .. } = self;
+        format!(
+            "// emberkit.{name}, under the MIT licence.\n(() => {{\n'use strict';\n{code}globalThis.emberkit = {{ ...globalThis.emberkit, {name} }};\n}})();\n"
+        )
+    }
+
+    pub(super) fn add_to(&self, folder: &mut Folder) {
+        let Self { name, code, signature } = self;
+        let types = pattern("(?m)^import .*$")
+            .replace(include_str!("emberkit.d.ts"), regex::NoExpand(&haze_params()))
+            .into_owned();
+        folder.add("emberkit.js", self.classic());
+        folder.add(
+            "emberkit.module.js",
+            format!("// emberkit's {name}, under the MIT licence.\n{code}export {{ {name} }};"),
+        );
+        folder.add("emberkit.module.d.ts", format!("{types}\n{signature}"));
+    }
+}
+
+fn haze_params() -> String {
+    let member = |declared: emberkit_core::params::Declaration| {
+        format!("  /** {} */\n  {}: {};\n", declared.doc, declared.key(), type_of(declared.kind))
+    };
+    format!(
+        "\nexport interface HazeParams {{\n{}}}",
+        haze::Params::declarations().into_iter().map(member).collect::<String>()
+    )
+}
+
+/// The type that [`params_json`] gives a parameter.
+pub(super) fn type_of(kind: Kind) -> String {
+    match kind {
+        Kind::Switch => "boolean".into(),
+        Kind::Choice(words) => format!("'{}'", words.join("' | '")),
+        Kind::Numbers(1) => "number".into(),
+        _ => "number[]".into(),
+    }
+}
