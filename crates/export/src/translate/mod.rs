@@ -182,10 +182,23 @@ impl Translated {
     /// With no comments, and as little space as it needs.
     pub fn minified(&self) -> String {
         let text = pattern("//.*").replace_all(&self.printed(|_| true), "").into_owned();
+        let text = pattern(r"(?ms)^\w+ \w+\([^;]*?\{.*?^\}").replace_all(&text, |body: &regex::Captures| lettered(&body[0]));
+        let text = pattern(r"\b(\d+\.)0\b|\b0(\.\d)").replace_all(&text, "$1$2");
         let text = pattern(r"[ \n]+").replace_all(&text, " ").into_owned();
         // Not around a minus, where two in a row would become another operator.
         pattern(r" ?([(){},;=*/+<>?:]) ?").replace_all(text.trim(), "$1").into()
     }
+}
+
+/// A GLSL function with a letter in the place of each of its parameters and variables.
+fn lettered(function: &str) -> String {
+    let declared = pattern(r"\w (\w+)(?: =|[,)])");
+    let declared = Vec::from_iter(declared.captures_iter(function).map(|found| found.extract::<1>().1[0]));
+    let letter = |word: &regex::Captures| match declared.iter().position(|name| *name == &word[0]) {
+        Some(at) => char::from(b'a' + (at % 26) as u8).to_string().repeat(at / 26 + 1),
+        None => word[0].to_string(),
+    };
+    pattern(r"\.?\w+").replace_all(function, letter).into()
 }
 
 fn written(module: &naga::Module, language: Language) -> String {

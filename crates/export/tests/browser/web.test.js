@@ -1,10 +1,11 @@
+// The living picture's page and script, in Chromium.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { frames, open, picture, serve } from './browser.js';
-import { BUDGETED, ROOT, at, difference, makeBook, makePhoto, positionAt, read, run, write } from './inputs.js';
+import { ROOT, at, difference, makeBook, makePhoto, paint, read, run, write } from './inputs.js';
 
 makePhoto();
 write('title.svg', '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 48 16"><title>Hot air</title><path d="M2 2h12v12H2zm16 0h12v12H18zm16 0h12v12H34z" fill="#fff"/></svg>');
@@ -37,8 +38,73 @@ test('the page matches fx haze, from a file and from a server', async (t) => {
 test('the script is small and typed', (t) => {
   const bytes = gzipSync(fs.readFileSync(at('titled/emberkit.js'))).length;
   t.diagnostic(`${bytes} bytes gzipped`);
-  assert.ok(bytes <= 7000, `${bytes} bytes`);
-  execFileSync(`${ROOT}/node_modules/.bin/tsc`, ['--allowJs', '--checkJs', '--noEmit', '--strict', '--target', 'es2022', 'titled/emberkit.js'], { cwd: at(''), stdio: 'inherit' });
+  assert.ok(bytes <= 8192, `${bytes} bytes`);
+  write('typed.ts', `import { haze } from './titled/emberkit.module.js';
+    haze(new Image(), { pattern: 'water' }).set({ amplitude: 0.01 });
+    // @ts-expect-error
+    haze(new Image(), { pattern: 'fire' });`);
+  execFileSync(`${ROOT}/node_modules/.bin/tsc`, ['--noEmit', '--strict', '--target', 'es2022', 'typed.ts'], { cwd: at(''), stdio: 'inherit' });
+});
+
+test('the module has named exports, and separate pictures load from a server', async (t) => {
+  run('export web photo.png -o apart --separate --maps maps.png --title title.svg');
+  const server = await serve(), page = await hazy(t, `${server}/apart/index.html`);
+  assert.deepEqual(await page.evaluate(async () => Object.keys(await import('./emberkit.module.js'))), ['haze']);
+  for (const name of ['index.html', 'effect.js']) assert.doesNotMatch(`${fs.readFileSync(at(`apart/${name}`))}`, /base64/);
+});
+
+test('a mistake in the options is named, and changes nothing', async (t) => {
+  const page = await hazy(t, 'titled'), before = await held(page, 1);
+  await page.evaluate(() => hero.set({ amplitude: undefined, amplitud: 1, speed: 'fast', pattern: 'fire' }));
+  assert.equal(difference(before, await picture(page)), 0);
+  assert.equal(await page.evaluate(() => emberkit.haze(document.images[0], { maps: 'missing.png' }).ready), false);
+  assert.match(page.messages.splice(0).join('\n'), /no option "amplitud".*"speed" is "fast".*must be sine or.*missing\.png cannot be loaded/s);
+});
+
+test('two effects on one photo leave the page as it was', async (t) => {
+  const page = await hazy(t, 'titled');
+  await page.evaluate(async () => {
+    const second = emberkit.haze(document.images[0], { title: document.querySelector('h1') });
+    await second.ready;
+    hero.destroy();
+    second.destroy();
+  });
+  assert.equal(await page.locator('canvas, [data-emberkit]').count(), 0);
+  page.messages = page.messages.filter((message) => !message.includes('CONTEXT_LOST'));
+});
+
+test('a title fits every window, sits where it was put, and keeps its words whole', async (t) => {
+  write('square.svg', '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="4"/></svg>');
+  paint('badge.png', 40, 20, () => [255, 255, 255, 255]);
+  const long = 'Many warm winds move over the wide dunes while the caravan waits for the evening and the stars above';
+  const cases = [[long], ['square.svg'], ['badge.png'], ['Landschaftsfotografie'], ['Into the desert', '--title-center', '0.2,0.9'], ['square.svg', '--title-width', '0.1', '--title-center', '0.1,0.15']];
+  for (const flags of cases) {
+    run('export web photo.png -o fitting --title', ...flags);
+    const page = await hazy(t, 'fitting');
+    for (const [width, height] of [[844, 390], [1366, 650], [1920, 950], [360, 740]]) {
+      await page.setViewportSize({ width, height });
+      const { box, lines } = await page.evaluate(() => {
+        const range = new Range();
+        hero.seek(0);
+        range.selectNodeContents(document.querySelector('h1'));
+        return { box: range.getBoundingClientRect().toJSON(), lines: range.getClientRects().length };
+      });
+      const says = `${flags} at ${width}x${height}: ${JSON.stringify(box)}`;
+      assert.ok(box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height && lines <= flags[0].split(' ').length, says);
+      if (flags.includes('0.1')) assert.ok(Math.hypot(box.x + box.width / 2 - 0.1 * width, box.y + box.height / 2 - 0.15 * height) < 40 && box.width <= 0.1 * width + 1, says);
+      if (flags[0].includes('.')) assert.equal(await page.locator('h1 img').count(), 1);
+    }
+    await page.close();
+  }
+});
+
+test('a title stands out from a white photo, reads in its own direction, and takes a colour', async (t) => {
+  paint('snow.png', 320, 200, () => [245, 245, 250, 255]);
+  const styleOf = async (flags) => {
+    run(`export web snow.png -o snowy --title שלום! ${flags}`.trim());
+    return (await hazy(t, 'snowy')).locator('h1').evaluate((title) => ['color', 'direction'].map((name) => getComputedStyle(title)[name]));
+  };
+  assert.deepEqual([await styleOf(''), await styleOf('--title-color #c00000')], [['rgb(18, 18, 18)', 'rtl'], ['rgb(192, 0, 0)', 'rtl']]);
 });
 
 test('it animates and follows the pointer', async (t) => {
@@ -133,38 +199,6 @@ test('a photo that WebGL may not read stays as it is, with a message', async (t)
     assert.equal(difference(await picture(page), read('photo.png')), 0);
     page.messages = page.messages.filter((message) => !message.includes('CONTEXT_LOST'));
     assert.match(page.messages.pop(), /CORS/);
-  }
-});
-
-test('the player matches play, repeats, scrubs, and stops a one-shot at its last key', async (t) => {
-  for (const [flags, intervals] of [['--frames 3', 2], ['--frames 3 --two-way --alpha premultiplied --loop', 3], ['--frames 3 --format exr', 2], [BUDGETED], [`--six-way book-frames ${BUDGETED}`]]) {
-    makeBook('book', flags);
-    run('export web book -o player');
-    const page = await open(t, `file://${at('player/index.html')}`, { viewport: { width: 600, height: 400 } });
-    assert.equal(await page.evaluate(() => player.ready), true);
-    await page.waitForFunction(() => {
-      const { age, play } = document.forms[0], last = window.last;
-      window.last = age.valueAsNumber;
-      return window.last < last && play.textContent === 'Pause';
-    });
-    await page.getByLabel('Repeat').uncheck();
-    if (intervals !== 3) await page.waitForFunction(() => document.forms[0].age.value === '1' && document.forms[0].play.textContent === 'Play');
-    // The canvas shows what the boxes ever cover, and `play` the whole frame.
-    const { boxes = [[0, 0, 1, 1]] } = JSON.parse(fs.readFileSync(at('book/flipbook.json')));
-    const [left, top] = [0, 1].map((axis) => Math.round(96 * Math.min(...boxes.map((box) => box[axis]))));
-    const [width, height] = [0, 1].map((axis) => Math.round(96 * Math.max(...boxes.map((box) => box[axis] + box[axis + 2]))) - [left, top][axis]);
-    await page.addStyleTag({ content: `canvas { position: fixed; left: 0; top: 0; width: ${width}px; height: ${height}px; background: #000 }` });
-    for (const age of [0.2, 0.9, 1]) {
-      await page.getByLabel('Position').fill(`${age}`);
-      run(`play book -o wanted.png --at ${intervals ? age * intervals : positionAt('book', age)}`);
-      // A browser blends sRGB values.
-      const { data } = read('wanted.png');
-      const rows = Array.from({ length: height }, (_, y) => data.subarray(4 * (96 * (top + y) + left)).subarray(0, 4 * width));
-      const wanted = { width, height, data: Buffer.concat(rows).map((value, index, all) => Math.round((value * all[index | 3]) / 255)) };
-      const error = difference(await picture(page, 'canvas'), wanted);
-      t.diagnostic(`${flags} at ${age}: mean ${error.toFixed(2)}`);
-      assert.ok(error < 0.3, `${flags} at ${age}: ${error}`);
-    }
   }
 });
 

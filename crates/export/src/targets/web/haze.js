@@ -3,7 +3,7 @@ import { define } from './element.js';
 import { CHOICES, HAZE_DEFAULTS, HAZE_GLSL, WAVE_RATES } from './generated.js';
 import { checked, explain, warn } from './options.js';
 import { contentBox, fitted, load, stage } from './stage.js';
-import { MARK, hide, placeIn, standIn, stylesOf } from './stand-in.js';
+import { MARK, hide, placeIn, standIn, stylesOf, uncover } from './stand-in.js';
 import { paint, strokesOf } from './title.js';
 
 // The effect runs in the photo's uv, of which `crop` is the part that the canvas spans. A browser blends the title's sRGB values.
@@ -37,6 +37,8 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
   let maps = new ImageData(new Uint8ClampedArray(4).fill(255), 1);
   /** @type {Record<string, string>} What each part was last made from. */
   let made = {};
+  /** @type {Animation[]} */
+  let lifts = [];
   let layout = {}, time = 0, pending = 0, held = false, gone = false, aim = [0, 0], eased = [0, 0];
 
   /** @type {(part: string, from: unknown) => boolean} */
@@ -45,6 +47,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
   /** Leaves the page as the browser draws it. */
   function withdraw() {
     canvas.remove();
+    lifts.forEach((lift) => lift.cancel());
     for (const element of [photo, title]) if (element) hide(element, false);
   }
 
@@ -52,9 +55,12 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
   function follow() {
     pending = 0;
     if (gone || !canvas.isConnected) return;
-    if (photo.nextSibling !== canvas) photo.isConnected ? photo.after(canvas) : canvas.remove();
+    if (!photo.isConnected) return withdraw();
+    if (photo.nextSibling !== canvas) photo.after(canvas);
     const styles = stylesOf(photo), label = photo.alt;
     if (isNew('styles', [styles, label])) Object.assign(canvas, { style: styles, role: 'img', ariaLabel: label, ariaHidden: `${!label}` });
+    lifts.forEach((lift) => lift.cancel());
+    lifts = uncover(canvas);
     shown?.wake(true);
   }
 
@@ -66,6 +72,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
       standIn(canvas, photo);
       return follow();
     }
+    if (!photo.isConnected) return;
     const frame = contentBox(canvas), place = placeIn(photo, frame), density = canvas.width / frame.width, largest = shown?.largest ?? 1;
     if (!(place.width * place.height * frame.height > 0)) return title && hide(title, false);
     // The browser scales the photo, as it would have, so the two look alike.

@@ -2,6 +2,11 @@
 
 use emberkit_core::haze;
 use emberkit_core::params::{Kind, Parameters};
+use oxc_allocator::Allocator;
+use oxc_codegen::{Codegen, CodegenOptions};
+use oxc_minifier::{Minifier, MinifierOptions};
+use oxc_parser::Parser;
+use oxc_span::SourceType;
 use serde_json::json;
 
 use super::{choices_json, params_json};
@@ -20,19 +25,9 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    /// Its comments and indentation are left out, since every reader of the page downloads it.
     fn new(name: &'static str, signature: &'static str, generated: String, modules: &[&str]) -> Self {
-        let source =
-            pattern(r"(?s)/\*\*.*?\*/ ?").replace_all(&[&SHARED, modules].concat().join("\n"), "").into_owned();
-        let lines = source
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty() && !["//", "import "].iter().any(|start| line.starts_with(start)));
-        Self {
-            name,
-            signature,
-            code: lines.fold(generated, |code, line| code + line.strip_prefix("export ").unwrap_or(line) + "\n"),
-        }
+        let source = [&SHARED, modules].concat().join("\n");
+        Self { name, signature, code: generated + &pattern("(?m)^(import .*|export )").replace_all(&source, "") }
     }
 
     pub(super) fn haze() -> Self {
@@ -70,9 +65,7 @@ impl Script {
     /// Unlike a module, it can be loaded from `file://`. It can be imported too, and adds to the global `emberkit`.
     pub(crate) fn classic(&self) -> String {
         let Self { name, code, .. } = self;
-        format!(
-            "// emberkit.{name}, under the MIT licence.\n(() => {{\n'use strict';\n{code}globalThis.emberkit = {{ ...globalThis.emberkit, {name} }};\n}})();\n"
-        )
+        minified(&format!("(() => {{ 'use strict'; {code} globalThis.emberkit = {{ ...globalThis.emberkit, {name} }}; }})();"), SourceType::cjs())
     }
 
     pub(super) fn add_to(&self, folder: &mut Folder) {
@@ -81,12 +74,19 @@ impl Script {
             .replace(include_str!("emberkit.d.ts"), regex::NoExpand(&haze_params()))
             .into_owned();
         folder.add("emberkit.js", self.classic());
-        folder.add(
-            "emberkit.module.js",
-            format!("// emberkit's {name}, under the MIT licence.\n{code}export {{ {name} }};"),
-        );
+        folder.add("emberkit.module.js", minified(&format!("{code} export {{ {name} }};"), SourceType::mjs()));
         folder.add("emberkit.module.d.ts", format!("{types}\n{signature}"));
     }
+}
+
+/// Every reader of the page downloads it.
+fn minified(code: &str, kind: SourceType) -> String {
+    let arena = Allocator::default();
+    let mut parsed = Parser::new(&arena, code, kind).parse();
+    assert!(parsed.diagnostics.is_empty(), "the scripts are linted");
+    let names = Minifier::new(MinifierOptions::default()).minify(&arena, &mut parsed.program).scoping;
+    let text = Codegen::new().with_options(CodegenOptions::minify()).with_scoping(names).build(&parsed.program).code;
+    format!("// emberkit, MIT licence\n{text}")
 }
 
 fn haze_params() -> String {

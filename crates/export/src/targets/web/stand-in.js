@@ -49,6 +49,26 @@ export function standIn(canvas, photo) {
   if (place(canvas).some((length, at) => Math.abs(length - before[at]) > 1)) throw new Error('a canvas cannot be laid out as the photo is');
 }
 
+/** @type {(part: Element | Range, other: Element | Range) => boolean} */
+export function overlap(part, other) {
+  const [a, b] = [part, other].map((each) => each.getBoundingClientRect());
+  return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
+}
+
+/**
+ * WebKit alone draws a WebGL canvas over the plain content that follows it. This lifts that back, until it is cancelled.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function uncover(canvas) {
+  const lifts = [];
+  for (let at = /** @type {Element | null} */ (canvas); at && /Apple/.test(navigator.vendor) && getComputedStyle(at).position === 'static'; at = at.parentElement) {
+    for (let next = at.nextElementSibling; next; next = next.nextElementSibling) {
+      if (overlap(next, canvas)) lifts.push(next.animate({ isolation: 'isolate' }, { fill: 'both' }));
+    }
+  }
+  return lifts;
+}
+
 /**
  * Where `object-fit` and `object-position` put `photo` in a `box`.
  * @param {HTMLImageElement} photo

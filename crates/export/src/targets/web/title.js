@@ -1,5 +1,6 @@
 // A title is painted again in the canvas, but only if that gives just what the browser would draw.
 import { contentBox } from './stage.js';
+import { overlap } from './stand-in.js';
 
 /**
  * @typedef {[text: string | HTMLImageElement, place: number[], pen?: object, shadows?: string[]]} Stroke
@@ -38,12 +39,9 @@ function obstacle(title, canvas) {
   range.selectNodeContents(title);
   const [box, frame] = [range, canvas].map((part) => part.getBoundingClientRect());
   const style = [...over, ...under].map((element) => unusual(element, GROUP_STYLES)).concat(parts.map((part) => unusual(part, { ...GROUP_STYLES, ...BOX_STYLES, ...TEXT_STYLES }))).find(Boolean);
-  /** @param {Element} element */
-  function overlaps(element) {
-    const { left, right, top, bottom } = element.getBoundingClientRect();
-    return left < box.right && right > box.left && top < box.bottom && bottom > box.top && !parts.includes(element) && element !== canvas
-      && (hasPseudo(element) || (!element.contains(canvas) && (unusual(element, BOX_STYLES) || element.matches('img,svg,video,canvas'))));
-  }
+  /** @type {(element: Element) => unknown} */
+  const overlaps = (element) => overlap(element, range) && !parts.includes(element) && element !== canvas
+    && (hasPseudo(element) || (!element.contains(canvas) && (unusual(element, BOX_STYLES) || element.matches('img,svg,video,canvas'))));
   const lift = layerOf(over) - layerOf(under) || (canvas.compareDocumentPosition(title) & Node.DOCUMENT_POSITION_FOLLOWING);
   return style ? `of the style ${style}`
     : !top.contains(title) || box.left < frame.left - 1 || box.top < frame.top - 1 || box.right > frame.right + 1 || box.bottom > frame.bottom + 1 ? 'it is not within the photo'
