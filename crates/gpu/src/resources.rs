@@ -4,9 +4,6 @@ use emberkit_core::Size;
 use wgpu::util::DeviceExt;
 
 /// A buffer that holds `contents`.
-///
-/// Passes make one for their parameters on every call: with queue writes to one buffer, two calls in a submit would both
-/// draw with the later values.
 pub fn buffer(device: &wgpu::Device, usage: wgpu::BufferUsages, contents: &[impl bytemuck::Pod]) -> wgpu::Buffer {
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: None,
@@ -57,6 +54,12 @@ pub const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
     has_dynamic_offset: false,
     min_binding_size: None,
 };
+
+/// A storage buffer's place in a layout.
+pub const fn storage(read_only: bool) -> wgpu::BindingType {
+    let ty = wgpu::BufferBindingType::Storage { read_only };
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
 
 /// A filtering sampler's place in a layout.
 pub const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
@@ -139,7 +142,11 @@ impl Shader {
             layout: self.layout.as_ref(),
             module: &self.module,
             entry_point: Some(entry),
-            compilation_options: Default::default(),
+            // Every shader writes its workgroup memory before it reads it.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         })
     }

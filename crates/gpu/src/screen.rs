@@ -1,11 +1,11 @@
 //! Runs a WGSL function for every pixel of a target, from a fragment or a compute shader.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use emberkit_core::Size;
 
 use crate::resources::{self, Drawing, Shader};
+use crate::reuse::{Recent, Upload};
 
 /// The format of pictures between passes.
 pub const HDR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -41,36 +41,67 @@ pub struct Input<'a> {
     pub is_filtered: bool,
 }
 
-pub struct Job<'a> {
-    pub label: &'static str,
-    /// The names of the kernels that `wgsl` calls, besides `color`.
-    pub kernels: &'a [&'static str],
+/// All that a shader's text depends on, so that the text is written only once.
+pub trait Recipe: PartialEq {
+    const LABEL: &str;
+
+    /// Whether the text calls the kernel of that name. Every text has `color`.
+    fn uses(&self, kernel: &str) -> bool;
+
     /// Declares `struct Uniforms` and `fn shade(pixel: vec2f) -> vec4f`, which may read `uniforms`.
-    pub wgsl: String,
+    fn wgsl(&self) -> String;
+}
+
+pub struct Job<'a, R> {
+    pub recipe: R,
     pub uniforms: &'a [u8],
     pub inputs: &'a [Input<'a>],
     pub target: &'a wgpu::TextureView,
     pub format: wgpu::TextureFormat,
 }
 
-#[derive(Debug)]
+/// All that a pipeline depends on.
+#[derive(Debug, PartialEq)]
+struct Variant<R> {
+    recipe: R,
+    inputs: Vec<(&'static str, wgpu::BindingType)>,
+    format: wgpu::TextureFormat,
+}
+
+#[derive(Clone, Debug)]
 enum Pipeline {
     Render(wgpu::RenderPipeline),
     Compute(wgpu::ComputePipeline),
 }
 
-/// Keeps the pipeline of every job that it has run.
+/// A job that is ready to [`record`].
+pub struct Call {
+    pipeline: Pipeline,
+    group: wgpu::BindGroup,
+    target: wgpu::TextureView,
+}
+
+/// What one job keeps from frame to frame.
 #[derive(Debug)]
-pub struct Screen {
+struct Slot {
+    uniforms: Upload,
+    /// By the number of the variant, and what is bound.
+    groups: Recent<(usize, wgpu::Buffer, Vec<wgpu::TextureView>), wgpu::BindGroup>,
+}
+
+/// Keeps the pipeline of every job that it has prepared.
+#[derive(Debug)]
+pub struct Screen<R> {
     device: wgpu::Device,
     stage: Stage,
     /// Mesa's software driver compiles a large shader again for each new value of its uniforms, and keeps every copy.
     uses_storage: bool,
     sampler: wgpu::Sampler,
-    pipelines: HashMap<(String, wgpu::TextureFormat), (wgpu::BindGroupLayout, Pipeline)>,
+    pipelines: Vec<(Variant<R>, (wgpu::BindGroupLayout, Pipeline))>,
+    slots: Vec<Slot>,
 }
 
-impl Screen {
+impl<R: Recipe> Screen<R> {
     pub fn new(device: &wgpu::Device, stage: Stage) -> Self {
         let sampler = wgpu::SamplerDescriptor {
             mipmap_filter: wgpu::MipmapFilterMode::Nearest,
@@ -83,7 +114,8 @@ impl Screen {
             stage,
             uses_storage,
             sampler: device.create_sampler(&sampler),
-            pipelines: HashMap::new(),
+            pipelines: Vec::new(),
+            slots: Vec::new(),
         }
     }
 
@@ -94,37 +126,53 @@ impl Screen {
             .clone()
     }
 
-    pub fn run(&mut self, encoder: &mut wgpu::CommandEncoder, mut job: Job) {
-        for (binding, input) in (2..).zip(job.inputs) {
-            let kind = if is_multisampled(input) { "texture_multisampled_2d" } else { "texture_2d" };
-            let _ = writeln!(job.wgsl, "@group(0) @binding({binding}) var {}: {kind}<f32>;", input.name);
-        }
-        let (device, stage) = (&self.device, self.stage);
-        let (layout, pipeline) = self
-            .pipelines
-            .entry((job.wgsl.clone(), job.format))
-            .or_insert_with(|| compile(device, stage, self.uses_storage, &job));
-        let usage = if self.uses_storage { wgpu::BufferUsages::STORAGE } else { wgpu::BufferUsages::UNIFORM };
-        let uniforms = resources::buffer(device, usage, job.uniforms);
+    /// Records writing the uniforms of `job`. Jobs that are prepared before any is recorded each need a `slot` of their own.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, slot: usize, job: Job<R>) -> Call {
+        let Self { ref device, stage, uses_storage, .. } = *self;
+        let kind = |input: &Input| resources::texture_2d(input.is_filtered, input.view.texture().sample_count() > 1);
+        let inputs = job.inputs.iter().map(|input| (input.name, kind(input))).collect();
+        let variant = Variant { recipe: job.recipe, inputs, format: job.format };
+        let number = self.pipelines.iter().position(|(own, _)| *own == variant).unwrap_or_else(|| {
+            let compiled = compile(device, stage, uses_storage, &variant);
+            self.pipelines.push((variant, compiled));
+            self.pipelines.len() - 1
+        });
+        let (layout, pipeline) = &self.pipelines[number].1;
+        let usage = if uses_storage { wgpu::BufferUsages::STORAGE } else { wgpu::BufferUsages::UNIFORM };
+        let empty = || Slot { uniforms: Upload::new(device, usage), groups: Recent::default() };
+        self.slots.resize_with(self.slots.len().max(slot + 1), empty);
+        let Slot { uniforms, groups } = &mut self.slots[slot];
         let views = job.inputs.iter().map(|input| input.view).chain((stage == Stage::Compute).then_some(job.target));
-        let first = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
-        let group =
-            resources::bind(device, layout, first.into_iter().chain(views.map(wgpu::BindingResource::TextureView)));
+        let bound = (number, uniforms.write(encoder, job.uniforms).clone(), views.cloned().collect());
+        let group = groups.get(bound, |(_, uniforms, views)| {
+            let first = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
+            resources::bind(
+                device,
+                layout,
+                first.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView)),
+            )
+        });
+        Call { pipeline: pipeline.clone(), group, target: job.target.clone() }
+    }
+}
+
+/// Records `calls` in order. Those in compute shaders share a pass, since a pass costs more than a small dispatch does.
+pub fn record(encoder: &mut wgpu::CommandEncoder, label: &str, calls: &[Call]) {
+    let mut shared = None;
+    for Call { pipeline, group, target } in calls {
         match pipeline {
             Pipeline::Render(pipeline) => {
-                let mut pass = resources::begin(encoder, job.label, Some(resources::cleared(job.target)), None);
+                let mut pass = resources::begin(encoder, label, Some(resources::cleared(target)), None);
                 pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &group, &[]);
+                pass.set_bind_group(0, group, &[]);
                 pass.draw(0..3, 0..1);
             }
             Pipeline::Compute(pipeline) => {
-                let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                    label: Some(job.label),
-                    timestamp_writes: None,
-                });
+                let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
+                let pass = shared.get_or_insert_with(|| encoder.begin_compute_pass(&descriptor).forget_lifetime());
                 pass.set_pipeline(pipeline);
-                pass.set_bind_group(0, &group, &[]);
-                let target = job.target.texture();
+                pass.set_bind_group(0, group, &[]);
+                let target = target.texture();
                 pass.dispatch_workgroups(
                     target.width().div_ceil(WORKGROUP[0]),
                     target.height().div_ceil(WORKGROUP[1]),
@@ -135,31 +183,32 @@ impl Screen {
     }
 }
 
-fn is_multisampled(input: &Input) -> bool {
-    input.view.texture().sample_count() > 1
-}
-
 /// What WGSL calls a storage format.
 pub fn storage_name(format: wgpu::TextureFormat) -> String {
     format!("{format:?}").to_lowercase()
 }
 
-fn compile(device: &wgpu::Device, stage: Stage, uses_storage: bool, job: &Job) -> (wgpu::BindGroupLayout, Pipeline) {
-    let used = emberkit_core::kernels()
-        .into_iter()
-        .filter(|kernel| kernel.name == "color" || job.kernels.contains(&kernel.name));
-    let mut wgsl: String = used.map(|kernel| kernel.wgsl).chain([job.wgsl.clone()]).collect();
-    let storage = wgpu::BindingType::Buffer {
-        ty: wgpu::BufferBindingType::Storage { read_only: true },
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    };
-    let (space, buffer) = if uses_storage { ("storage", storage) } else { ("uniform", resources::UNIFORM) };
+fn compile<R: Recipe>(
+    device: &wgpu::Device,
+    stage: Stage,
+    uses_storage: bool,
+    variant: &Variant<R>,
+) -> (wgpu::BindGroupLayout, Pipeline) {
+    let Variant { recipe, inputs, format } = variant;
+    let used = emberkit_core::kernels().into_iter().filter(|kernel| kernel.name == "color" || recipe.uses(kernel.name));
+    let mut wgsl: String = used.map(|kernel| kernel.wgsl).chain([recipe.wgsl()]).collect();
+    for (binding, (name, kind)) in (2..).zip(inputs) {
+        let is_multisampled = matches!(kind, wgpu::BindingType::Texture { multisampled: true, .. });
+        let kind = if is_multisampled { "texture_multisampled_2d" } else { "texture_2d" };
+        let _ = writeln!(wgsl, "@group(0) @binding({binding}) var {name}: {kind}<f32>;");
+    }
+    let (space, buffer) =
+        if uses_storage { ("storage", resources::storage(true)) } else { ("uniform", resources::UNIFORM) };
     wgsl += &format!(
         "@group(0) @binding(0) var<{space}> uniforms: Uniforms;\n@group(0) @binding(1) var bilinear: sampler;\n"
     );
     let mut types = vec![buffer, resources::SAMPLER];
-    types.extend(job.inputs.iter().map(|input| resources::texture_2d(input.is_filtered, is_multisampled(input))));
+    types.extend(inputs.iter().map(|(_, kind)| kind));
     match stage {
         Stage::Fragment => {
             wgsl += "@vertex fn cover(@builtin(vertex_index) at: u32) -> @builtin(position) vec4f {
@@ -167,12 +216,12 @@ fn compile(device: &wgpu::Device, stage: Stage, uses_storage: bool, job: &Job) -
             }
             @fragment fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f { return shade(pixel.xy); }";
             let layout = resources::layout(device, wgpu::ShaderStages::FRAGMENT, &types);
-            let drawing = Drawing { fragment: Some("main"), target: Some(job.format.into()), ..Default::default() };
-            let pipeline = Shader::new(device, job.label, &wgsl, &[&layout]).render(drawing);
+            let drawing = Drawing { fragment: Some("main"), target: Some((*format).into()), ..Default::default() };
+            let pipeline = Shader::new(device, R::LABEL, &wgsl, &[&layout]).render(drawing);
             (layout, Pipeline::Render(pipeline))
         }
         Stage::Compute => {
-            let (binding, name, [across, down]) = (types.len(), storage_name(job.format), WORKGROUP);
+            let (binding, name, [across, down]) = (types.len(), storage_name(*format), WORKGROUP);
             wgsl += &format!(
                 "@group(0) @binding({binding}) var result: texture_storage_2d<{name}, write>;
                 @compute @workgroup_size({across}, {down}) fn main(@builtin(global_invocation_id) id: vec3u) {{
@@ -180,9 +229,9 @@ fn compile(device: &wgpu::Device, stage: Stage, uses_storage: bool, job: &Job) -
                 }}"
             );
             let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
-            types.push(wgpu::BindingType::StorageTexture { access, format: job.format, view_dimension });
+            types.push(wgpu::BindingType::StorageTexture { access, format: *format, view_dimension });
             let layout = resources::layout(device, wgpu::ShaderStages::COMPUTE, &types);
-            let pipeline = Shader::new(device, job.label, &wgsl, &[&layout]).compute("main");
+            let pipeline = Shader::new(device, R::LABEL, &wgsl, &[&layout]).compute("main");
             (layout, Pipeline::Compute(pipeline))
         }
     }

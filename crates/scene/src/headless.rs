@@ -33,6 +33,9 @@ pub enum GpuError {
     /// The device refused or lost the work.
     #[error("the graphics device failed: {0}; update its driver, or set WGPU_BACKEND to vulkan or dx12 to try another")]
     Failed(String),
+    /// A mesh is past its limits.
+    #[error(transparent)]
+    Mesh(#[from] emberkit_gpu::skinning::MeshError),
 }
 
 fn failed(cause: impl ToString) -> GpuError {

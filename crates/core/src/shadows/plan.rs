@@ -121,6 +121,13 @@ pub struct Map {
     _padding: f32,
 }
 
+impl Map {
+    /// How many texels its blur reaches to each side, at most.
+    pub fn reach(&self) -> u32 {
+        (REACH * f64::from(self.sigma) - 0.01) as u32
+    }
+}
+
 /// Every map of a frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {

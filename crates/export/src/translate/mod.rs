@@ -182,7 +182,8 @@ impl Translated {
     /// With no comments, and as little space as it needs.
     pub fn minified(&self) -> String {
         let text = pattern("//.*").replace_all(&self.printed(|_| true), "").into_owned();
-        let text = pattern(r"(?ms)^\w+ \w+\([^;]*?\{.*?^\}").replace_all(&text, |body: &regex::Captures| lettered(&body[0]));
+        let text =
+            pattern(r"(?ms)^\w+ \w+\([^;]*?\{.*?^\}").replace_all(&text, |body: &regex::Captures| lettered(&body[0]));
         let text = pattern(r"\b(\d+\.)0\b|\b0(\.\d)").replace_all(&text, "$1$2");
         let text = pattern(r"[ \n]+").replace_all(&text, " ").into_owned();
         // Not around a minus, where two in a row would become another operator.

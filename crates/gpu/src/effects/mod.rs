@@ -11,14 +11,18 @@
 //! # }
 //! ```
 
+mod pass;
 mod shader;
 
 use emberkit_core::effects::{Clock, Effect};
 use emberkit_core::{Alpha, DepthScale, Region, haze};
 
+use self::pass::Pass;
+use self::shader::Shape;
 use crate::bloom::Pyramid;
 use crate::resources::size_of_view;
-use crate::screen::{HDR, Screen, Stage};
+use crate::reuse::Recent;
+use crate::screen::{self, HDR, Recipe, Screen, Stage};
 
 /// What [`Effects`] are built for.
 #[derive(Clone, Copy, Debug)]
@@ -73,7 +77,8 @@ impl<'a> Views<'a> {
 #[derive(Debug)]
 pub struct Effects {
     config: Config,
-    screen: Screen,
+    screen: Screen<Shape>,
+    depths: Recent<wgpu::TextureView, wgpu::TextureView>,
     pyramid: Pyramid,
     between: [Option<wgpu::TextureView>; 2],
 }
@@ -82,12 +87,12 @@ impl Effects {
     /// A shader is compiled the first time that a chain needs it, and kept. Numbers and colours never need a new one.
     pub fn new(device: &wgpu::Device, config: &Config) -> Self {
         let (screen, pyramid) = (Screen::new(device, config.stage), Pyramid::new(device, config.stage));
-        Self { config: *config, screen, pyramid, between: [None, None] }
+        Self { config: *config, screen, depths: Recent::default(), pyramid, between: [None, None] }
     }
 
     /// Records applying `chain` in order. An empty chain copies the source.
     pub fn encode(&mut self, encoder: &mut wgpu::CommandEncoder, views: &Views, clock: Clock, chain: &[Effect]) {
-        let depth = views.depth.map(|(view, scale)| (without_stencil(view), scale));
+        let depth = views.depth.map(|(view, scale)| (self.depths.get(view.clone(), without_stencil), scale));
         let views = &Views { depth: depth.as_ref().map(|(view, scale)| (view, *scale)), ..*views };
         let passes = self.passes(views, chain);
         let mut source = views.source.clone();
@@ -100,14 +105,16 @@ impl Effects {
                     Alpha::Premultiplied,
                 ),
             };
+            let mut calls = Vec::new();
             let glow = match steps.first() {
                 Some(Effect::Bloom(params)) if views.glow.is_none() => {
-                    Some(self.pyramid.encode(encoder, &source, params))
+                    Some(self.pyramid.prepare(encoder, &source, params, &mut calls))
                 }
                 _ => None,
             };
             let views = Views { source: &source, target: &target, glow: views.glow.or(glow.as_ref()), ..*views };
-            shader::Pass { views, steps, format, alpha }.run(&mut self.screen, encoder, clock);
+            calls.push(Pass { views, steps, format, alpha }.prepare(&mut self.screen, encoder, index, clock));
+            screen::record(encoder, Shape::LABEL, &calls);
             source = target;
         }
     }

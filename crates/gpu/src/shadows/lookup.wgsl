@@ -98,7 +98,7 @@ fn shadow_spline(point: ShadowPoint, layer: u32, level: i32, esm: vec3f, share: 
 
 // The variance that reading a mip adds to the first level's: from halving, and from the spline.
 fn shadow_added_variance(level: i32) -> f32 {
-    return select(0.5 * exp2(2.0 * f32(level)) - 5.0 / 12.0, 0.0, level == 0);
+    return select(0.5 * exp2(2.0 * f32(level)) - 11.0 / 12.0, 0.0, level == 0);
 }
 
 // The moments under the point's kernel: the two mips whose variances enclose its own, mixed to match it.
@@ -109,7 +109,7 @@ fn shadow_read(point: ShadowPoint, part: u32, esm: vec3f) -> vec4f {
     if added < 0.01 {
         return shadow_bilinear(shadow_moments, point, layer, 0, esm);
     }
-    let level = clamp(i32(0.5 * log2(2.0 * added + 5.0 / 6.0)), 0, SHADOW_LEVELS - 2);
+    let level = clamp(i32(0.5 * log2(2.0 * added + 11.0 / 6.0)), 0, SHADOW_LEVELS - 2);
     let t = saturate((added - shadow_added_variance(level)) / (shadow_added_variance(level + 1) - shadow_added_variance(level)));
     return shadow_spline(point, layer, level, esm, 1.0 - t) + shadow_spline(point, layer, level + 1, esm, t);
 }

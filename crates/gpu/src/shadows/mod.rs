@@ -12,11 +12,15 @@
 
 mod prefilter;
 
-use emberkit_core::Size;
-use emberkit_core::shadows::{Filter, MAX_MAPS, Map, Params, Plan};
+use std::mem::offset_of;
+use std::sync::{Mutex, PoisonError};
 
-use self::prefilter::{Contents, Prefilter};
+use emberkit_core::shadows::{Filter, MAX_MAPS, Map, Params, Plan};
+use emberkit_core::{Mat4, Size, Vec4};
+
+use self::prefilter::{Contents, Prefilter, tile_rows};
 use crate::resources;
+use crate::reuse::Upload;
 
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// As in `lookup.wgsl`.
@@ -86,19 +90,39 @@ const SHADOW_HARDENS = {hardens};\nconst SHADOW_GROUP = {group};\nconst SHADOW_M
     }
 }
 
+/// A caster's matrix, at the coarsest alignment that a device asks of a uniform.
+type CasterMatrix = [Mat4; 4];
+
+/// The one uniform buffer: the prefilter's `Work`, which starts with the `ShadowPlan`, and then each map's matrix.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Uniforms {
+    forward: Vec4,
+    lights: [[u32; 4]; MAX_MAPS],
+    maps: [Map; MAX_MAPS],
+    changed: u32,
+    rows: u32,
+    padding: [u32; 10],
+    casters: [CasterMatrix; MAX_MAPS],
+}
+
+const _: () = assert!(offset_of!(Uniforms, casters).is_multiple_of(size_of::<CasterMatrix>()));
+
 /// The maps and their passes.
 #[derive(Debug)]
 pub struct Shadows {
-    device: wgpu::Device,
     config: Config,
     /// For the pipelines that receive shadows, in fragment or compute shaders.
     pub layout: wgpu::BindGroupLayout,
     /// For the pipelines that cast them.
     pub caster_layout: wgpu::BindGroupLayout,
-    comparison: wgpu::Sampler,
+    uniforms: Mutex<Upload>,
+    receivers: wgpu::BindGroup,
     depths: wgpu::TextureView,
-    moments: Option<Prefilter>,
-    blockers: Option<Prefilter>,
+    /// Each map's layer of the depths, and its casters' bind group.
+    targets: Vec<(wgpu::TextureView, wgpu::BindGroup)>,
+    /// The moments and the blockers, if they are used.
+    prefilters: [Option<Prefilter>; 2],
     /// What each map holds, and the version of the casters in it.
     drawn: Vec<Option<(Map, u64)>>,
 }
@@ -108,28 +132,53 @@ impl Shadows {
     pub fn new(device: &wgpu::Device, config: &Config) -> Self {
         let comparison = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         let types = [resources::UNIFORM, comparison, array_of(wgpu::TextureSampleType::Depth), ARRAY, ARRAY];
+        let layout = resources::layout(device, wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &types);
         let caster = wgpu::BindGroupLayoutEntry {
             binding: CASTER_BINDING,
             visibility: wgpu::ShaderStages::VERTEX,
             ty: resources::UNIFORM,
             count: None,
         };
-        let compare = Some(wgpu::CompareFunction::GreaterEqual);
+        let caster_layout =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[caster] });
+        let comparison = device.create_sampler(&wgpu::SamplerDescriptor {
+            compare: Some(wgpu::CompareFunction::GreaterEqual),
+            mipmap_filter: wgpu::MipmapFilterMode::Nearest,
+            ..resources::smooth(wgpu::AddressMode::ClampToEdge)
+        });
+        let mut uniforms = Upload::new(device, wgpu::BufferUsages::UNIFORM);
+        let buffer = &uniforms.buffer(size_of::<Uniforms>()).clone();
+        let depths = array(device, config.side, config.maps as u32, 1, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let prefilters = [Contents::of(config.filter), config.hardens.then_some(Contents::BLOCKERS)]
+            .map(|contents| Some(Prefilter::new(device, config, contents?, buffer, &depths)));
+        // The depths stand in for a texture that the shader never reads.
+        let [moments, blockers] =
+            prefilters.each_ref().map(|filter| filter.as_ref().map_or(&depths, |filter| &filter.all));
+        let first = [buffer.as_entire_binding(), wgpu::BindingResource::Sampler(&comparison)];
+        let views = [&depths, moments, blockers].map(wgpu::BindingResource::TextureView);
+        let target = |index: usize| {
+            let layer = wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer: index as u32,
+                array_layer_count: Some(1),
+                ..Default::default()
+            };
+            let offset = (offset_of!(Uniforms, casters) + index * size_of::<CasterMatrix>()) as u64;
+            let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size: None });
+            let entries = &[wgpu::BindGroupEntry { binding: CASTER_BINDING, resource }];
+            let group = wgpu::BindGroupDescriptor { label: None, layout: &caster_layout, entries };
+            (depths.texture().create_view(&layer), device.create_bind_group(&group))
+        };
         Self {
-            device: device.clone(),
             config: *config,
-            layout: resources::layout(device, wgpu::ShaderStages::FRAGMENT | wgpu::ShaderStages::COMPUTE, &types),
-            caster_layout: device
-                .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[caster] }),
-            comparison: device.create_sampler(&wgpu::SamplerDescriptor {
-                compare,
-                mipmap_filter: wgpu::MipmapFilterMode::Nearest,
-                ..resources::smooth(wgpu::AddressMode::ClampToEdge)
-            }),
-            depths: array(device, config.side, config.maps as u32, 1, DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT),
-            moments: Contents::of(config.filter).map(|contents| Prefilter::new(device, config, contents)),
-            blockers: config.hardens.then(|| Prefilter::new(device, config, Contents::BLOCKERS)),
+            receivers: resources::bind(device, &layout, first.into_iter().chain(views)),
+            targets: (0..config.maps).map(target).collect(),
+            uniforms: Mutex::new(uniforms),
             drawn: vec![None; config.maps],
+            layout,
+            caster_layout,
+            depths,
+            prefilters,
         }
     }
 
@@ -146,8 +195,7 @@ impl Shadows {
 
     /// The bytes that its textures take.
     pub fn memory(&self) -> u64 {
-        let filtered =
-            [&self.moments, &self.blockers].into_iter().flatten().flat_map(|filter| [&filter.all, &filter.halfway]);
+        let filtered = self.prefilters.iter().flatten().map(|filter| &filter.all);
         let bytes = |texture: &wgpu::Texture| {
             let level = |level| {
                 texture
@@ -181,53 +229,52 @@ impl Shadows {
         );
         let planned = Config::new(&plan.params, self.config.maps, self.config.group);
         assert!(planned == self.config, "the plan needs new `Shadows` for {planned:?}, not {:?}", self.config);
-        let mut changed = Vec::new();
-        for (index, map) in plan.maps.iter().enumerate() {
-            let wanted = version.map(|version| (*map, version));
-            if std::mem::replace(&mut self.drawn[index], wanted) == wanted && wanted.is_some() {
-                continue;
+        let is_changed = |&index: &usize| {
+            let wanted = version.map(|version| (plan.maps[index], version));
+            std::mem::replace(&mut self.drawn[index], wanted) != wanted || wanted.is_none()
+        };
+        let changed: Vec<usize> = (0..plan.maps.len()).filter(is_changed).collect();
+        self.update(encoder, plan, &changed, |encoder| {
+            for &index in &changed {
+                let (layer, group) = &self.targets[index];
+                let mut pass =
+                    resources::begin(encoder, "shadow casters", None, Some(resources::cleared_depth(layer, 0.0)));
+                pass.set_bind_group(self.config.group, group, &[]);
+                draw(&mut pass, &plan.maps[index]);
             }
-            changed.push(index);
-            let dimension = Some(wgpu::TextureViewDimension::D2);
-            let layer = wgpu::TextureViewDescriptor {
-                dimension,
-                base_array_layer: index as u32,
-                array_layer_count: Some(1),
-                ..Default::default()
-            };
-            let layer = self.depths.texture().create_view(&layer);
-            let matrix = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[map.matrix]);
-            let entries = &[wgpu::BindGroupEntry { binding: CASTER_BINDING, resource: matrix.as_entire_binding() }];
-            let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &self.caster_layout,
-                entries,
-            });
-            let mut pass =
-                resources::begin(encoder, "shadow casters", None, Some(resources::cleared_depth(&layer, 0.0)));
-            pass.set_bind_group(self.config.group, &group, &[]);
-            draw(&mut pass, map);
-        }
-        self.filter(encoder, plan, &changed)
+        })
     }
 
     /// The second half of [`Self::encode`]: filters the `changed` maps as they were last drawn.
     pub fn filter(&self, encoder: &mut wgpu::CommandEncoder, plan: &Plan, changed: &[usize]) -> wgpu::BindGroup {
-        let (mut lights, mut maps) = ([[0; 4]; MAX_MAPS], [Map::default(); MAX_MAPS]);
-        lights
-            .iter_mut()
-            .zip(&plan.lights)
-            .for_each(|(light, maps)| *light = [maps.start as u32, maps.end as u32, 0, 0]);
-        maps[..plan.maps.len()].copy_from_slice(&plan.maps);
-        let bytes =
-            [bytemuck::bytes_of(&plan.forward), bytemuck::bytes_of(&lights), bytemuck::bytes_of(&maps)].concat();
-        let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &bytes);
-        let filters = [&self.moments, &self.blockers];
-        filters.into_iter().flatten().for_each(|filter| filter.encode(encoder, &uniforms, &self.depths, changed));
-        // The depths stand in for a texture that the shader never reads.
-        let [moments, blockers] = filters.map(|filter| filter.as_ref().map_or(&self.depths, |filter| &filter.all));
-        let first = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.comparison)];
-        let views = [&self.depths, moments, blockers].map(wgpu::BindingResource::TextureView);
-        resources::bind(&self.device, &self.layout, first.into_iter().chain(views))
+        self.update(encoder, plan, changed, |_| ())
+    }
+
+    fn update(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        plan: &Plan,
+        changed: &[usize],
+        cast: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> wgpu::BindGroup {
+        let maps = std::array::from_fn(|at| plan.maps.get(at).copied().unwrap_or_default());
+        let uniforms = Uniforms {
+            forward: plan.forward,
+            lights: std::array::from_fn(|at| {
+                plan.lights.get(at).map_or([0; 4], |maps| [maps.start as u32, maps.end as u32, 0, 0])
+            }),
+            maps,
+            changed: changed.iter().fold(0, |mask, map| mask | 1 << map),
+            rows: tile_rows(&plan.maps),
+            padding: [0; _],
+            casters: maps.map(|map| [map.matrix; _]),
+        };
+        self.uniforms.lock().unwrap_or_else(PoisonError::into_inner).write(encoder, &[uniforms]);
+        cast(encoder);
+        for filter in self.prefilters.iter().flatten().filter(|_| !changed.is_empty()) {
+            let descriptor = wgpu::ComputePassDescriptor { label: Some("shadow prefilter"), timestamp_writes: None };
+            filter.record(&mut encoder.begin_compute_pass(&descriptor), uniforms.rows);
+        }
+        self.receivers.clone()
     }
 }

@@ -1,9 +1,19 @@
-// Turns depth into moments, blurs them across and then down, and halves them into mips. The pass defines `result`.
+// Turns depth into moments, blurs them, and halves them into mips. The pass defines `result`, `halved`, TILE_WIDTH and TILE_HEIGHT.
 
-@group(0) @binding(0) var<uniform> plan: ShadowPlan;
-// One bit for each map that is due.
-@group(0) @binding(1) var<uniform> changed: vec4u;
-@group(0) @binding(2) var source: texture_2d_array<f32>;
+struct Work {
+    plan: ShadowPlan,
+    // One bit for each map that is due.
+    changed: u32,
+    // How many of a tile's rows are results. The blur reaches into the others.
+    rows: i32,
+}
+
+@group(0) @binding(0) var<uniform> work: Work;
+@group(0) @binding(1) var source: texture_2d_array<f32>;
+
+var<workgroup> tile: array<vec4f, TILE_WIDTH * TILE_HEIGHT>;
+// One side of the Gaussian, from its middle.
+var<workgroup> gaussian: array<f32, 32>;
 
 fn moments_of(map: ShadowMap, stored: f32, part: u32) -> vec4f {
     let z = shadow_depth(map, stored);
@@ -37,57 +47,98 @@ fn mean(sum: vec4f, total: f32, exponent: f32) -> vec4f {
 }
 
 fn is_due(layer: u32) -> bool {
-    return ((changed.x >> (layer / SHADOW_PARTS)) & 1u) != 0u;
+    return ((work.changed >> (layer / SHADOW_PARTS)) & 1u) != 0u;
 }
 
-// Blurs four texels in a line, which share all but three of their loads.
-fn blur(first: vec2i, way: vec2i, layer: u32, is_across: bool) {
-    if !is_due(layer) {
-        return;
-    }
-    let map = plan.maps[layer / SHADOW_PARTS];
-    // The texels' own width, and interpolating between them, supply the rest of the variance.
-    let sigma = sqrt(map.sigma * map.sigma - 0.25);
-    let reach = i32(ceil(SHADOW_REACH * sigma)) - 1;
+// Columns are shuffled, so that threads which each write four in a line do not wait for the same bank of memory.
+fn in_tile(place: vec2i) -> u32 {
+    let column = ((place.x & 3) << 2) | (place.x >> 2);
+    return u32(place.y * TILE_WIDTH + (column ^ (place.x & 2) ^ ((place.y & 1) << 2)));
+}
+
+// Blurs four texels in a line, which share all but three of their loads: across the depths, or down the tile.
+fn blur(first: vec2i, map: ShadowMap, layer: u32, reach: i32, is_across: bool) -> array<vec4f, 4> {
     var sums = array(EMPTY, EMPTY, EMPTY, EMPTY);
     var weights = vec4f(0.0);
     var total = 0.0;
     for (var at = -reach; at <= reach + 3; at++) {
-        weights = vec4f(shadow_gaussian(f32(at), sigma) * shadow_taper(f32(at), sigma), weights.xyz);
+        weights = vec4f(gaussian[abs(at)], weights.xyz);
         total += weights.x;
-        var moments = textureLoad(source, clamp(first + at * way, vec2i(0), vec2i(SHADOW_SIDE - 1)), select(layer, layer / SHADOW_PARTS, is_across), 0);
+        var moments: vec4f;
         if is_across {
-            moments = moments_of(map, moments.x, layer % SHADOW_PARTS);
+            let stored = textureLoad(source, clamp(first + vec2i(at, 0), vec2i(0), vec2i(SHADOW_SIDE - 1)), layer / SHADOW_PARTS, 0).x;
+            moments = moments_of(map, stored, layer % SHADOW_PARTS);
+        } else {
+            moments = tile[in_tile(first + vec2i(0, at))];
         }
         sums[0] = add(sums[0], moments, weights.x, map.exponent);
         sums[1] = add(sums[1], moments, weights.y, map.exponent);
         sums[2] = add(sums[2], moments, weights.z, map.exponent);
         sums[3] = add(sums[3], moments, weights.w, map.exponent);
     }
-    textureStore(result, first, layer, mean(sums[0], total, map.exponent));
-    textureStore(result, first + way, layer, mean(sums[1], total, map.exponent));
-    textureStore(result, first + 2 * way, layer, mean(sums[2], total, map.exponent));
-    textureStore(result, first + 3 * way, layer, mean(sums[3], total, map.exponent));
+    return array(mean(sums[0], total, map.exponent), mean(sums[1], total, map.exponent), mean(sums[2], total, map.exponent), mean(sums[3], total, map.exponent));
 }
 
-// Each workgroup covers 16 x 32 texels.
-@compute @workgroup_size(4, 32)
-fn across(@builtin(global_invocation_id) id: vec3u) {
-    blur(vec2i(id.xy) * vec2i(4, 1), vec2i(1, 0), id.z, true);
+// The first two levels of one tile, with no texture in between.
+@compute @workgroup_size(256)
+fn blur_tile(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
+    let layer = group.z;
+    if !is_due(layer) {
+        return;
+    }
+    let map = work.plan.maps[layer / SHADOW_PARTS];
+    // The texels' own width, and interpolating between them, supply the rest of the variance.
+    let sigma = sqrt(map.sigma * map.sigma - 0.25);
+    let reach = min(i32(ceil(SHADOW_REACH * sigma)) - 1, (TILE_HEIGHT - work.rows) / 2);
+    let corner = vec2i(group.xy) * vec2i(TILE_WIDTH, work.rows);
+    let rows = min(work.rows, SHADOW_SIDE - corner.y);
+    let thread = i32(index);
+    if thread < 32 {
+        gaussian[thread] = select(0.0, shadow_gaussian(f32(thread), sigma) * shadow_taper(f32(thread), sigma), thread <= reach);
+    }
+    workgroupBarrier();
+
+    let left = vec2i(4 * (thread & 3), thread >> 2);
+    if left.y < rows + 2 * reach {
+        var line = blur(corner + left - vec2i(0, reach), map, layer, reach, true);
+        for (var at = 0; at < 4; at++) {
+            tile[in_tile(left + vec2i(at, 0))] = line[at];
+        }
+    }
+    workgroupBarrier();
+
+    let top = vec2i(thread & 15, 4 * (thread >> 4));
+    var column: array<vec4f, 4>;
+    if top.y < rows {
+        column = blur(top + vec2i(0, reach), map, layer, reach, false);
+    }
+    workgroupBarrier();
+    if top.y < rows {
+        for (var at = 0; at < 4; at++) {
+            textureStore(result, corner + top + vec2i(0, at), layer, column[at]);
+            tile[in_tile(top + vec2i(0, at))] = column[at];
+        }
+    }
+    workgroupBarrier();
+
+    // Texels that have just been blurred are smooth enough for a plain average, which needs none from another tile.
+    let pair = vec2i(thread & 7, thread >> 3);
+    if 2 * pair.y < rows {
+        var sum = EMPTY;
+        for (var at = 0; at < 4; at++) {
+            sum = add(sum, tile[in_tile(2 * pair + vec2i(at & 1, at >> 1))], 0.25, map.exponent);
+        }
+        textureStore(halved, corner / 2 + pair, layer, mean(sum, 1.0, map.exponent));
+    }
 }
 
-@compute @workgroup_size(16, 8)
-fn down(@builtin(global_invocation_id) id: vec3u) {
-    blur(vec2i(id.xy) * vec2i(1, 4), vec2i(0, 1), id.z, false);
-}
-
-// Weights of 1 3 3 1 each way. A plain average would show its texels when a lookup widens through it.
+// Each later level: weights of 1 3 3 1 each way. A plain average would show its texels when a lookup widens through it.
 @compute @workgroup_size(8, 8)
 fn halve(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(result)) || !is_due(id.z) {
         return;
     }
-    let exponent = plan.maps[id.z / SHADOW_PARTS].exponent;
+    let exponent = work.plan.maps[id.z / SHADOW_PARTS].exponent;
     let last = vec2i(textureDimensions(source)) - 1;
     var sum = EMPTY;
     for (var at = 0; at < 16; at++) {

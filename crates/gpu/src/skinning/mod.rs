@@ -3,15 +3,19 @@
 //! To skin in a vertex shader instead, call the functions in [`emberkit_core::skinning::WGSL`].
 //! `examples/sprites.rs` is a whole program.
 
-use emberkit_core::Vec4;
-use emberkit_core::model::Primitive;
+use std::sync::{Mutex, PoisonError};
+
+use emberkit_core::{Vec3, Vec4};
+use emberkit_core::model::{Primitive, Vertices};
 use emberkit_core::skinning::{Joint, Method, WGSL};
 use wgpu::BufferUsages as Usage;
 
 use crate::resources::{self, Shader};
+use crate::reuse::{Recent, Upload};
 
 /// As in `pass.wgsl`.
 const WORKGROUP: u32 = 128;
+const MAX_MORPHS: usize = 1024;
 
 /// A posed vertex.
 #[repr(C)]
@@ -48,14 +52,59 @@ pub enum MeshError {
         /// How many it has.
         vertices: usize,
     },
+    /// It has more morph targets than the pass has weights.
+    #[error("the primitive has more than {MAX_MORPHS} morph targets; remove some")]
+    TooManyMorphs,
 }
 
-/// One primitive's vertices on the GPU, at rest and posed. For morph targets, make one from [`Primitive::morphed`]
-/// whenever their weights change.
+/// A vertex at rest, or what one morph target adds to it. The shader's `Record`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Record {
+    position: [f32; 3],
+    /// The record of the next morph target that moves the vertex, or 0.
+    next: u32,
+    normal: [f32; 3],
+    morph: u32,
+    tangent: Vec4,
+    center: Vec4,
+}
+
+/// One for each vertex, and then one for each time that a morph target moves one. Most move few.
+fn records(primitive: &Primitive) -> Vec<Record> {
+    let record = |vertices: &Vertices, at: usize| Record {
+        position: vertices.positions.get(at).copied().unwrap_or_default().into(),
+        normal: vertices.normals.get(at).copied().unwrap_or_default().into(),
+        tangent: vertices.tangents.get(at).copied().unwrap_or_default(),
+        ..bytemuck::Zeroable::zeroed()
+    };
+    let vertices = &primitive.vertices;
+    let rest = |(at, position): (usize, &Vec3)| Record {
+        center: primitive.centers.get(at).unwrap_or(position).extend(0.0),
+        ..record(vertices, at)
+    };
+    let mut records: Vec<Record> = vertices.positions.iter().enumerate().map(rest).collect();
+    for at in 0..records.len() {
+        let mut last = at;
+        for (morph, deltas) in (0..).zip(&primitive.morphs) {
+            let delta = record(deltas, at);
+            if delta.position != [0.0; 3] || delta.normal != [0.0; 3] || delta.tangent != Vec4::ZERO {
+                (records[last].next, last) = (records.len() as u32, records.len());
+                records.push(Record { morph, ..delta });
+            }
+        }
+    }
+    records
+}
+
+/// One primitive's vertices on the GPU, at rest and posed.
 #[derive(Debug)]
 pub struct Mesh {
     rest: wgpu::Buffer,
     influences: wgpu::Buffer,
+    morph_weights: (Upload, wgpu::Buffer),
+    /// By the buffer of joints.
+    groups: Mutex<Recent<wgpu::Buffer, wgpu::BindGroup>>,
     count: u32,
     last_joint: u64,
     /// One [`Vertex`] for each of the primitive's, for use as a vertex or storage buffer or as a copy's source.
@@ -72,34 +121,39 @@ impl Mesh {
             .filter(|_| !vertices.positions.is_empty())
             .ok_or(MeshError::NotSkinned)?
             .all();
-        let rest = |(at, &position): (usize, &_)| {
-            let [normal, center] = [
-                vertices.normals.get(at).copied().unwrap_or_default(),
-                *primitive.centers.get(at).unwrap_or(&position),
-            ];
-            let [position, normal, center] = [position, normal, center].map(|vector| vector.extend(0.0));
-            [position, normal, vertices.tangents.get(at).copied().unwrap_or_default(), center]
-        };
-        let rest: Vec<[Vec4; 4]> = vertices.positions.iter().enumerate().map(rest).collect();
+        if primitive.morphs.len() > MAX_MORPHS {
+            return Err(MeshError::TooManyMorphs);
+        }
+        let (rest, count) = (records(primitive), vertices.positions.len());
         if size_of_val(rest.as_slice()).max(size_of_val(influences)) as u64
             > limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
-            || rest.len().div_ceil(WORKGROUP as usize) > limits.max_compute_workgroups_per_dimension as usize
+            || count.div_ceil(WORKGROUP as usize) > limits.max_compute_workgroups_per_dimension as usize
         {
-            return Err(MeshError::TooLarge { vertices: rest.len() });
+            return Err(MeshError::TooLarge { vertices: count });
         }
+        let mut weights = Upload::new(device, Usage::UNIFORM);
+        let buffer = weights.buffer(size_of::<[f32; MAX_MORPHS]>()).clone();
         Ok(Self {
             rest: resources::buffer(device, Usage::STORAGE, &rest),
             influences: resources::buffer(device, Usage::STORAGE, influences),
-            count: rest.len() as u32,
+            morph_weights: (weights, buffer),
+            groups: Mutex::default(),
+            count: count as u32,
             last_joint: (influences.iter().filter(|influence| influence.weight > 0.0))
                 .fold(0, |last, influence| last.max(influence.joint.into())),
             posed: device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("skinning posed"),
-                size: (rest.len() * size_of::<Vertex>()) as u64,
+                size: (count * size_of::<Vertex>()) as u64,
                 usage: Usage::STORAGE | Usage::VERTEX | Usage::COPY_SRC,
                 mapped_at_creation: false,
             }),
         })
+    }
+
+    /// Records setting the weights of the primitive's morph targets, which apply before its skin. They start at 0.
+    pub fn morph(&mut self, encoder: &mut wgpu::CommandEncoder, weights: &[f32]) {
+        let all: [f32; MAX_MORPHS] = std::array::from_fn(|at| weights.get(at).copied().unwrap_or(0.0));
+        self.morph_weights.0.write(encoder, &all);
     }
 }
 
@@ -114,6 +168,7 @@ pub struct Config {
 #[derive(Debug)]
 pub struct Skinning {
     device: wgpu::Device,
+    layout: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
 }
 
@@ -127,9 +182,13 @@ impl Skinning {
             Method::Centers => "skin_about_center(blend, center)",
         };
         let method = format!("fn skin_method(blend: SkinBlend, center: vec3f) -> SkinTransform {{ return {call}; }}");
+        let [read, write] = [true, false].map(resources::storage);
+        let layout =
+            resources::layout(device, wgpu::ShaderStages::COMPUTE, &[read, read, read, write, resources::UNIFORM]);
         let pipeline =
-            Shader::new(device, "skinning", &[WGSL, include_str!("pass.wgsl"), &method].concat(), &[]).compute("main");
-        Self { device: device.clone(), pipeline }
+            Shader::new(device, "skinning", &[WGSL, include_str!("pass.wgsl"), &method].concat(), &[&layout])
+                .compute("main");
+        Self { device: device.clone(), layout, pipeline }
     }
 
     /// Records filling [`Mesh::posed`] for each of `meshes`. `joints` is a storage buffer with their skin's
@@ -141,7 +200,6 @@ impl Skinning {
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("skinning"), timestamp_writes: None });
         pass.set_pipeline(&self.pipeline);
-        let layout = self.pipeline.get_bind_group_layout(0);
         let count = joints.size() / size_of::<Joint>() as u64;
         for mesh in meshes {
             let last = mesh.last_joint;
@@ -149,8 +207,11 @@ impl Skinning {
                 last < count,
                 "the mesh uses joint {last}, but the buffer holds {count}; fill it with `prepare_joints`"
             );
-            let buffers = [joints, &mesh.rest, &mesh.influences, &mesh.posed].map(wgpu::Buffer::as_entire_binding);
-            pass.set_bind_group(0, &resources::bind(&self.device, &layout, buffers), &[]);
+            let buffers = [joints, &mesh.rest, &mesh.influences, &mesh.posed, &mesh.morph_weights.1];
+            let bind =
+                |_: &_| resources::bind(&self.device, &self.layout, buffers.map(wgpu::Buffer::as_entire_binding));
+            let group = mesh.groups.lock().unwrap_or_else(PoisonError::into_inner).get(joints.clone(), bind);
+            pass.set_bind_group(0, &group, &[]);
             pass.dispatch_workgroups(mesh.count.div_ceil(WORKGROUP), 1, 1);
         }
     }

@@ -1,4 +1,4 @@
-use emberkit_core::model::Primitive;
+use emberkit_core::model::{Primitive, Vertices};
 use emberkit_core::samples::{Random, limb};
 use emberkit_core::skinning::{Blend, Influence, Influences, Joint, Method, WGSL, prepare_joints};
 use emberkit_core::{Mat4, Quat, Vec3, Vec4};
@@ -46,6 +46,34 @@ fn the_gpu_skins_as_the_cpu_does() {
                 ];
                 assert!(pairs.iter().all(|(found, wanted)| found.abs_diff_eq(*wanted, 1e-4)), "{method}: {pairs:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn morph_targets_apply_before_the_skin() {
+    let random = &mut Random(4);
+    let (joints, mut primitive) = (joints(random, 1.0), mesh(random, 4));
+    let mut deltas = |step: usize| (0..300).map(|at| random.in_sphere() * f32::from(at % step == 0)).collect();
+    primitive.morphs =
+        (1..7).map(|step| Vertices { positions: deltas(step), normals: deltas(5), ..Default::default() }).collect();
+    let (mut mesh, buffer) = (Mesh::new(&GPU.device, &primitive).unwrap(), upload(&joints));
+    let pass = Skinning::new(&GPU.device, &Config { method: Method::Centers });
+    for weights in [[0.5, 0.0, -0.2, 0.1, 0.3, 0.2], [0.0; 6]] {
+        // An encoder that is never submitted must not count as having set them.
+        mesh.morph(&mut GPU.device.create_command_encoder(&Default::default()), &weights);
+        GPU.run(|encoder| {
+            mesh.morph(encoder, &weights);
+            pass.encode(encoder, &buffer, &[&mesh]);
+        })
+        .unwrap();
+        let wanted =
+            Primitive { vertices: primitive.morphed(&weights), ..primitive.clone() }.skinned(&joints, Method::Centers);
+        for (at, found) in GPU.read::<Vertex>(&mesh.posed).unwrap().iter().enumerate() {
+            assert!(
+                found.position.truncate().abs_diff_eq(wanted.positions[at], 1e-4)
+                    && found.normal.truncate().abs_diff_eq(wanted.normals[at], 1e-4)
+            );
         }
     }
 }

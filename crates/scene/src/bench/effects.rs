@@ -8,7 +8,7 @@ use emberkit_gpu::effects::{Config, Effects, Views};
 use emberkit_gpu::texels::Texels;
 use emberkit_gpu::{Stage, resources};
 
-use super::{Record, race};
+use super::{Record, race, recording};
 use crate::{Gpu, GpuError};
 
 /// Milliseconds for each effect, from and to `Rgba16Float`.
@@ -24,6 +24,8 @@ pub struct EffectTimes {
     pub merged: f64,
     /// The same in two, as when the pyramid must be made from the lines in between.
     pub paired: f64,
+    /// On the CPU, to record all four with the pyramid.
+    pub recording: f64,
 }
 
 /// Times the effects on an opaque frame of `size`, with haze maps of half that.
@@ -61,6 +63,12 @@ pub fn effects(gpu: &Gpu, size: Size, stage: Stage, progress: &dyn Progress) -> 
         vec![job(&[], true, None), job(&all, false, Some(&glow)), job(&all, true, Some(&glow)), Box::new(paired)];
     jobs.extend(alone.iter().map(|(_, effect)| job(std::slice::from_ref(effect), true, None)));
     let times = race(gpu, &mut jobs, progress)?;
+    let (mut effects, mut seconds) = (Effects::new(device, &Config { stage, ..Config::new(format) }), 0.0);
+    let mut frame: Record = Box::new(|encoder| {
+        seconds += 0.016;
+        effects.encode(encoder, &views, Clock::at(seconds), &all);
+    });
+    let recording = recording(gpu, &mut frame)?;
     let alone = alone.iter().map(|(name, _)| *name).zip(times[4..].iter().copied()).collect();
-    Ok(EffectTimes { copy: times[0], separate: times[1], merged: times[2], paired: times[3], alone })
+    Ok(EffectTimes { copy: times[0], separate: times[1], merged: times[2], paired: times[3], alone, recording })
 }

@@ -2,12 +2,16 @@
 
 mod effects;
 mod shadows;
+mod skinning;
 mod sprites;
+
+use std::time::Instant;
 
 use emberkit_core::Progress;
 
 pub use self::effects::{EffectTimes, effects};
-pub use self::shadows::{ShadowTimes, shadows};
+pub use self::shadows::{ShadowCase, ShadowTimes, shadows};
+pub use self::skinning::{SkinningTimes, skinning};
 pub use self::sprites::{SPRITES, sprites};
 use crate::{Gpu, GpuError};
 
@@ -30,4 +34,19 @@ fn race(gpu: &Gpu, jobs: &mut [Record], progress: &dyn Progress) -> Result<Vec<f
         progress.advance(step + 1, steps);
     }
     Ok(best.into_iter().map(|seconds| seconds * 1e3).collect())
+}
+
+/// The median milliseconds of CPU time that recording `job` and finishing its encoder take, with each frame submitted.
+fn recording(gpu: &Gpu, job: &mut Record) -> Result<f64, GpuError> {
+    let frame = |_| {
+        let (start, mut encoder) = (Instant::now(), gpu.device.create_command_encoder(&Default::default()));
+        job(&mut encoder);
+        let (commands, taken) = (encoder.finish(), start.elapsed());
+        gpu.queue.submit([commands]);
+        gpu.run(|_| taken.as_secs_f64() * 1e3)
+    };
+    let frames = if gpu.is_software() { 3 } else { 51 };
+    let mut times = gpu.guard(|| (0..frames).map(frame).collect::<Result<Vec<f64>, _>>())??;
+    times.sort_by(f64::total_cmp);
+    Ok(times[frames / 2])
 }

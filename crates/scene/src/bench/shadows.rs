@@ -1,12 +1,14 @@
 //! Prefiltered shadows against percentage-closer filtering of the same width.
 
+use std::cell::RefCell;
+
 use emberkit_core::samples::Random;
 use emberkit_core::shadows::{Filter, Light, Params, Plan, View};
 use emberkit_core::{Mat4, Progress, Size, Vec3, Vec4};
 use emberkit_gpu::resources::{self, Drawing, Shader};
 use emberkit_gpu::shadows::{Config, Shadows};
 
-use super::{Record, race};
+use super::{Record, race, recording};
 use crate::{Gpu, GpuError};
 
 /// Both stages look up the same points: a floor whose distance grows evenly in ratio from the bottom of the frame to the
@@ -31,17 +33,28 @@ fn floor_at(pixel: vec2f) -> vec3f {
     return shadow_clip(position.xyz);
 }";
 
-/// What one filter costs with one width of kernel.
+/// A filter with a width of kernel.
 #[derive(Clone, Copy, Debug)]
-pub struct ShadowTimes {
+pub struct ShadowCase {
     /// The filter.
     pub filter: Filter,
-    /// The kernel's width in texels, the same in every cascade.
+    /// The kernel's width in texels, at the start of each cascade.
     pub kernel: usize,
+    /// Whether it keeps that width, as a spot light's does. A sun's widens towards the next cascade.
+    pub is_held: bool,
+}
+
+/// What one case costs.
+#[derive(Clone, Copy, Debug)]
+pub struct ShadowTimes {
+    /// The case.
+    pub case: ShadowCase,
     /// Milliseconds to blur and mip four cascades of 1024 texels. Drawing the casters is the same for all, and left out.
     pub prefilter: f64,
     /// Milliseconds for that and a lookup for every pixel, in a compute shader.
     pub total: f64,
+    /// Milliseconds on the CPU to record both.
+    pub recording: f64,
     /// The bytes of its textures.
     pub memory: u64,
 }
@@ -62,7 +75,7 @@ fn casters() -> Vec<Vec4> {
 pub fn shadows(
     gpu: &Gpu,
     size: Size,
-    cases: &[(Filter, usize)],
+    cases: &[ShadowCase],
     progress: &dyn Progress,
 ) -> Result<Vec<ShadowTimes>, GpuError> {
     gpu.check_size(size)?;
@@ -83,11 +96,11 @@ pub fn shadows(
         &[Some(wgpu::VertexBufferLayout { array_stride: 16, step_mode: wgpu::VertexStepMode::Vertex, attributes })];
     let vertices = resources::buffer(device, wgpu::BufferUsages::VERTEX, &corners);
 
-    let time = |&(filter, kernel): &(Filter, usize)| {
+    let time = |&case: &ShadowCase| {
+        let ShadowCase { filter, kernel, is_held } = case;
         let params = Params { shadows: filter, shadow_kernel: kernel as f32, ..Params::default() };
         let mut plan = Plan::new(&params, &view, &[sun]);
-        // Widening towards the next cascade would make the kernel larger than it is said to be.
-        plan.maps.iter_mut().for_each(|map| map.far_sigma = map.sigma);
+        plan.maps.iter_mut().filter(|_| is_held).for_each(|map| map.far_sigma = map.sigma);
         let (shadows, lookup) = gpu.run(|encoder| {
             let mut shadows = Shadows::new(device, &Config::new(&params, 4, 0));
             let wgsl = shadows.wgsl() + WGSL;
@@ -101,7 +114,12 @@ pub fn shadows(
             let lookup = Shader::new(device, "lookup", &wgsl, &[&shadows.layout, &layout]).compute("look_up");
             (shadows, lookup)
         })?;
-        let prefilter = |encoder: &mut wgpu::CommandEncoder| shadows.filter(encoder, &plan, &[0, 1, 2, 3]);
+        let plan = RefCell::new(plan);
+        let prefilter = |encoder: &mut wgpu::CommandEncoder| {
+            // A camera that moves, so that each frame uploads its plan.
+            plan.borrow_mut().forward.w += 1e-6;
+            shadows.filter(encoder, &plan.borrow(), &[0, 1, 2, 3])
+        };
         let total = |encoder: &mut wgpu::CommandEncoder| {
             let group = prefilter(encoder);
             let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -114,10 +132,10 @@ pub fn shadows(
         let times = race(gpu, &mut jobs, progress)?;
         let is_prefiltered = !matches!(filter, Filter::Hard | Filter::Pcf);
         Ok(ShadowTimes {
-            filter,
-            kernel,
+            case,
             prefilter: if is_prefiltered { times[0] } else { 0.0 },
             total: times[1],
+            recording: recording(gpu, &mut jobs[1])?,
             memory: shadows.memory(),
         })
     };

@@ -1,11 +1,12 @@
 //! Meshes on the GPU, morphed and skinned for a shot.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use emberkit_core::model::{Coverage, Primitive, Surface, Vertices};
 use emberkit_core::skinning::Method;
 use emberkit_core::{Mat4, Vec3, Vec4};
 use emberkit_gpu::resources;
+use emberkit_gpu::reuse::Upload;
 use emberkit_gpu::skinning::{self, MeshError, Skinning, Vertex};
 use wgpu::BufferUsages as Usage;
 
@@ -75,22 +76,28 @@ impl Draws {
     }
 }
 
+type Owner = Option<(usize, usize)>;
+
 pub struct Meshes {
     device: wgpu::Device,
     /// By asset, mesh and primitive; `None` where there are no triangles.
     at_rest: Vec<Vec<Vec<Option<Draw>>>>,
     /// By owner and primitive.
-    skinned: HashMap<(Option<(usize, usize)>, usize), skinning::Mesh>,
+    skinned: HashMap<(Owner, usize), skinning::Mesh>,
+    /// The same, for those that have morph targets and no skin.
+    morphed: HashMap<(Owner, usize), Upload>,
+    joints: HashMap<Owner, Upload>,
+    instances: Upload,
     passes: Vec<(Method, Skinning)>,
 }
 
-fn shape(device: &wgpu::Device, vertices: &Vertices) -> wgpu::Buffer {
+fn shape(vertices: &Vertices) -> Vec<Vertex> {
     let vertex = |(at, position): (usize, &Vec3)| Vertex {
         position: position.extend(1.0),
         normal: vertices.normals.get(at).copied().unwrap_or_default().extend(0.0),
         tangent: vertices.tangents.get(at).copied().unwrap_or_default(),
     };
-    resources::buffer(device, Usage::VERTEX, &vertices.positions.iter().enumerate().map(vertex).collect::<Vec<_>>())
+    vertices.positions.iter().enumerate().map(vertex).collect()
 }
 
 fn paint(device: &wgpu::Device, primitive: &Primitive, surface: &Surface) -> wgpu::Buffer {
@@ -109,7 +116,7 @@ impl Meshes {
             let upload = |(primitive, surface): (&Primitive, &Surface)| {
                 let positions = &primitive.vertices.positions;
                 (!primitive.triangles.is_empty()).then(|| Draw {
-                    shape: shape(device, &primitive.vertices),
+                    shape: resources::buffer(device, Usage::VERTEX, &shape(&primitive.vertices)),
                     paint: paint(device, primitive, surface),
                     indices: resources::buffer(device, Usage::INDEX, &primitive.triangles),
                     material: materials[surface.material].clone(),
@@ -120,7 +127,15 @@ impl Meshes {
             let meshes = asset.model.meshes.iter().zip(&asset.appearance.surfaces);
             meshes.map(|(primitives, surfaces)| primitives.iter().zip(surfaces).map(upload).collect()).collect()
         });
-        Self { device: device.clone(), at_rest: at_rest.collect(), skinned: HashMap::new(), passes: Vec::new() }
+        Self {
+            device: device.clone(),
+            at_rest: at_rest.collect(),
+            skinned: HashMap::new(),
+            morphed: HashMap::new(),
+            joints: HashMap::new(),
+            instances: Upload::new(device, Usage::VERTEX),
+            passes: Vec::new(),
+        }
     }
 
     /// For a pipeline that shares the meshes' layout, and reads no material.
@@ -146,8 +161,12 @@ impl Meshes {
                     let first_joint = Mat4::from_cols(rows[0], rows[1], rows[2], Vec4::W).transpose();
                     (draw.shape, draw.middle) = (posed, first_joint.transform_point3(draw.middle));
                     (matrix, side) = (Mat4::IDENTITY, first_joint.determinant());
-                } else if let Some(morphed) = &part.morphed {
-                    draw.shape = shape(&self.device, &morphed[index]);
+                } else if part.morph_weights.iter().any(|&weight| weight != 0.0) {
+                    let buffer = self
+                        .morphed
+                        .entry((part.owner, index))
+                        .or_insert_with(|| Upload::new(&self.device, Usage::VERTEX));
+                    draw.shape = buffer.write(encoder, &shape(&primitive.morphed(&part.morph_weights))).clone();
                 }
                 let (params, is_floor) = (&part.params, part.owner.is_none());
                 let away = shot.plan.forward.dot(matrix * draw.middle.extend(1.0));
@@ -172,7 +191,7 @@ impl Meshes {
         list.sort_by(|(a, ..), (b, ..)| i32::cmp(&a.0, &b.0).then(a.1.total_cmp(&b.1)));
         let (list, instances): (Vec<Draw>, Vec<Instance>) =
             list.into_iter().map(|(_, draw, instance)| (draw, instance)).unzip();
-        Ok(Draws { list, instances: resources::buffer(&self.device, Usage::VERTEX, &instances) })
+        Ok(Draws { list, instances: self.instances.write(encoder, &instances).clone() })
     }
 
     /// The primitive's posed vertices, if it has a skin.
@@ -184,20 +203,18 @@ impl Meshes {
         primitive: &Primitive,
     ) -> Result<Option<wgpu::Buffer>, MeshError> {
         let (Some((joints, method)), Some(_)) = (&part.skin, &primitive.influences) else { return Ok(None) };
-        let key = (part.owner, index);
-        let mesh = match &part.morphed {
-            Some(morphed) => &skinning::Mesh::new(
-                &self.device,
-                &Primitive { vertices: morphed[index].clone(), morphs: Vec::new(), ..primitive.clone() },
-            )?,
-            None if self.skinned.contains_key(&key) => &self.skinned[&key],
-            None => self.skinned.entry(key).or_insert(skinning::Mesh::new(&self.device, primitive)?),
+        let mesh = match self.skinned.entry((part.owner, index)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(skinning::Mesh::new(&self.device, primitive)?),
         };
+        mesh.morph(encoder, &part.morph_weights);
+        let buffer = self.joints.entry(part.owner).or_insert_with(|| Upload::new(&self.device, Usage::STORAGE));
+        let joints = buffer.write(encoder, joints);
         let pass = match self.passes.iter().position(|(own, _)| own == method) {
             Some(at) => &self.passes[at],
             None => self.passes.push_mut((*method, Skinning::new(&self.device, &skinning::Config { method: *method }))),
         };
-        pass.1.encode(encoder, &resources::buffer(&self.device, Usage::STORAGE, joints), &[mesh]);
+        pass.1.encode(encoder, joints, &[mesh]);
         Ok(Some(mesh.posed.clone()))
     }
 }

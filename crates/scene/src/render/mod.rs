@@ -10,6 +10,7 @@ use emberkit_core::model::Coverage;
 use emberkit_core::{DepthScale, Mat4, Size, Vec2, Vec4};
 use emberkit_gpu::lamps::{self, MAX_LAMPS};
 use emberkit_gpu::resources;
+use emberkit_gpu::reuse::{Recent, Upload};
 use emberkit_gpu::shadows::{self, Shadows};
 use emberkit_gpu::skinning::MeshError;
 use wgpu::{BindingResource, TextureView};
@@ -69,6 +70,9 @@ pub struct Renderer {
     samples: u32,
     layouts: [wgpu::BindGroupLayout; 2],
     sampler: wgpu::Sampler,
+    frame: Upload,
+    /// By backdrop.
+    frame_groups: Recent<TextureView, wgpu::BindGroup>,
     meshes: Meshes,
     lighting: Option<(Shadows, Pipelines)>,
     sprites: Option<Layer>,
@@ -93,6 +97,8 @@ impl Renderer {
             constants: constants(world, depth),
             samples,
             sampler: device.create_sampler(&resources::smooth(wgpu::AddressMode::ClampToEdge)),
+            frame: Upload::new(device, wgpu::BufferUsages::UNIFORM),
+            frame_groups: Recent::default(),
             meshes: Meshes::new(gpu, &layouts[1], world),
             layouts,
             lighting: None,
@@ -116,7 +122,7 @@ impl Renderer {
         world: &World,
         shot: &Shot,
     ) -> Result<(&Shadows, wgpu::BindGroup), MeshError> {
-        let (draws, frame) = (self.meshes.pose(encoder, world, shot)?, self.frame(shot, None));
+        let (draws, frame) = (self.meshes.pose(encoder, world, shot)?, self.frame(encoder, shot, None));
         let group = self.cast(encoder, shot, &draws, &frame);
         Ok((&self.lighting.as_ref().expect("casting makes it").0, group))
     }
@@ -157,7 +163,7 @@ impl Renderer {
         backdrop: Option<&TextureView>,
         needs_geometry: bool,
     ) -> Result<Rendered, MeshError> {
-        let (draws, frame) = (self.meshes.pose(encoder, world, shot)?, self.frame(shot, backdrop));
+        let (draws, frame) = (self.meshes.pose(encoder, world, shot)?, self.frame(encoder, shot, backdrop));
         let shadows = self.cast(encoder, shot, &draws, &frame);
         let [color, samples, depth] = [(COLOR, 1), (COLOR, self.samples), (DEPTH, self.samples)]
             .map(|(format, count)| self.target(format, count, "scene"));
@@ -207,7 +213,12 @@ impl Renderer {
         Ok(Rendered { color, geometry: geometry.map(|[depth, normals]| ((depth, scale), normals)), maps })
     }
 
-    fn frame(&self, shot: &Shot, backdrop: Option<&TextureView>) -> wgpu::BindGroup {
+    fn frame(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot,
+        backdrop: Option<&TextureView>,
+    ) -> wgpu::BindGroup {
         let (stage, projection) = (&shot.stage, shot.view.projection);
         let behind = match (backdrop, stage.background) {
             (Some(_), _) => Behind::Backdrop,
@@ -233,13 +244,15 @@ impl Renderer {
             fog: shot.fog(),
             lamps: lamps::packed(&shot.lamps, Mat4::IDENTITY),
         };
-        let uniforms = resources::buffer(&self.device, wgpu::BufferUsages::UNIFORM, &[frame]);
-        let bindings = [
-            uniforms.as_entire_binding(),
-            BindingResource::Sampler(&self.sampler),
-            BindingResource::TextureView(backdrop.unwrap_or(&self.blank)),
-        ];
-        resources::bind(&self.device, &self.layouts[0], bindings)
+        let uniforms = self.frame.write(encoder, &[frame]);
+        self.frame_groups.get(backdrop.unwrap_or(&self.blank).clone(), |backdrop| {
+            let bindings = [
+                uniforms.as_entire_binding(),
+                BindingResource::Sampler(&self.sampler),
+                BindingResource::TextureView(backdrop),
+            ];
+            resources::bind(&self.device, &self.layouts[0], bindings)
+        })
     }
 }
 

@@ -1,6 +1,5 @@
 //! A world at one instant, ready to be drawn.
 
-use emberkit_core::model::Vertices;
 use emberkit_core::shadows::{self, Casters, Plan, View};
 use emberkit_core::skinning::{Joint, Method};
 use emberkit_core::{Mat4, Quat, Vec3, Vec4};
@@ -26,8 +25,8 @@ pub struct Part {
     pub params: ModelParams,
     /// Its joints, and how they are blended.
     pub skin: Option<(Vec<Joint>, Method)>,
-    /// Each primitive's vertices, if morph targets have moved them.
-    pub morphed: Option<Vec<Vertices>>,
+    /// The weights of its morph targets.
+    pub morph_weights: Vec<f32>,
 }
 
 /// Positions are relative to an origin near the camera, so that a scene far from zero loses no precision.
@@ -93,7 +92,7 @@ impl World {
             ),
             params: ModelParams { color: stage.floor_color, roughness: Some(1.0), ..ModelParams::default() },
             skin: None,
-            morphed: None,
+            morph_weights: Vec::new(),
         }));
         let moves = description.stage.moves() || (0..description.models.len()).any(|model| self.model_moves(model));
         // With nothing to cast them, the maps need take no time or room.
@@ -130,8 +129,7 @@ impl World {
         let (model, pose) = (&self.assets[asset].model, self.pose(entry, seconds, origin));
         let method = params.method.unwrap_or_else(|| model.usual_method());
         let part = |node: usize| {
-            let (mesh, weights) = (model.nodes[node].mesh?, &pose.weights[node]);
-            let is_morphed = weights.iter().any(|&weight| weight != 0.0);
+            let mesh = model.nodes[node].mesh?;
             Some(Part {
                 owner: Some((entry, node)),
                 asset,
@@ -139,8 +137,7 @@ impl World {
                 matrix: pose.world[node],
                 params: params.clone(),
                 skin: model.nodes[node].skin.map(|skin| (model.joints(skin, &pose), method)),
-                morphed: is_morphed
-                    .then(|| model.meshes[mesh].iter().map(|primitive| primitive.morphed(weights)).collect()),
+                morph_weights: pose.weights[node].clone(),
             })
         };
         model.descendants(model.roots.clone()).into_iter().filter_map(part).collect()

@@ -12,8 +12,8 @@ const REACH: Vec2 = Vec2::new(0.5, 0.25);
 /// What the page shows through a photo with alpha.
 const PAGE: f32 = 0.006;
 const DARK: Rgb = Rgb::new(0.07, 0.07, 0.07);
-/// So many shadows on top of each other are nearly opaque beside a letter.
-const HALO: usize = 6;
+/// How many shadows on top of each other make white dark enough beside a letter, and how many make black light enough.
+const HALOS: [usize; 2] = [6, 2];
 /// The font's size, for each unit of width, at which one em of text would fill its box, with ragged lines.
 const BLOCK: f32 = 0.56;
 
@@ -55,9 +55,9 @@ impl Lettering {
         };
         let is_white_weak = weak_share(Rgb::WHITE) > SPECKS.max(2.0 * weak_share(DARK));
         let ink = chosen.unwrap_or(if is_white_weak { DARK } else { Rgb::WHITE });
-        let rim = if luminance(ink.linear()) > 0.18 { "0 0 0" } else { "255 255 255" };
+        let (rim, halo) = if luminance(ink.linear()) > 0.18 { ("0 0 0", HALOS[0]) } else { ("255 255 255", HALOS[1]) };
         let shadow = match weak_share(ink) > SPECKS {
-            true => vec![format!("0 0 0.14em rgb({rim})"); HALO].join(", "),
+            true => vec![format!("0 0 0.14em rgb({rim})"); halo].join(", "),
             false => format!("0 2px 18px rgb({rim} / 0.45)"),
         };
         // Lines break between any two Chinese or Japanese letters.

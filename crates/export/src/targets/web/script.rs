@@ -65,7 +65,12 @@ impl Script {
     /// Unlike a module, it can be loaded from `file://`. It can be imported too, and adds to the global `emberkit`.
     pub(crate) fn classic(&self) -> String {
         let Self { name, code, .. } = self;
-        minified(&format!("(() => {{ 'use strict'; {code} globalThis.emberkit = {{ ...globalThis.emberkit, {name} }}; }})();"), SourceType::cjs())
+        minified(
+            &format!(
+                "(() => {{ 'use strict'; {code} globalThis.emberkit = {{ ...globalThis.emberkit, {name} }}; }})();"
+            ),
+            SourceType::cjs(),
+        )
     }
 
     pub(super) fn add_to(&self, folder: &mut Folder) {

@@ -8,7 +8,8 @@ use emberkit_core::params::Value as _;
 use emberkit_core::samples::Explosion;
 use emberkit_core::shadows::{Filter, Params};
 use emberkit_gpu::Stage;
-use emberkit_scene::{Gpu, bench};
+use emberkit_scene::Gpu;
+use emberkit_scene::bench::{self, ShadowCase, ShadowTimes};
 use serde_json::{Value, json};
 
 use crate::progress::{self, Bar};
@@ -57,6 +58,7 @@ impl Bench {
             );
         }
         summary.json["runs"] = runs.into();
+        summary.json["skinning"] = skinning(&gpu, &mut summary)?;
         Ok(summary)
     }
 }
@@ -72,7 +74,12 @@ fn effects(gpu: &Gpu, size: Size, stage: Stage, summary: &mut Summary) -> Result
     summary
         .facts
         .push(("", format!("merging haze, edges, the bloom composite and tone mapping is {gain:.2}x as fast")));
-    Ok(rows.into_iter().map(|(name, time)| (name.replace([' ', ','], "_").replace("__", "_") + "_ms", time)).collect())
+    summary.facts.push(("", format!("recording all four takes {:.3} ms of CPU time", times.recording)));
+    Ok(rows
+        .into_iter()
+        .chain([("recording", times.recording)])
+        .map(|(name, time)| (name.replace([' ', ','], "_").replace("__", "_") + "_ms", time))
+        .collect())
 }
 
 fn shadows(gpu: &Gpu, size: Size, summary: &mut Summary) -> Result<Value> {
@@ -83,41 +90,50 @@ fn shadows(gpu: &Gpu, size: Size, summary: &mut Summary) -> Result<Value> {
         .iter()
         .map(|&filter| (filter, USUAL_KERNEL))
         .chain(kernels.iter().flat_map(|&kernel| [(Filter::Pcf, kernel), (usual, kernel)]));
-    let mut times = bench::shadows(gpu, size, &cases.collect::<Vec<_>>(), &Bar::new("Timing shadows"))?;
-    times.sort_by_key(|time| time.kernel);
-    let gain = |time: &bench::ShadowTimes| {
-        times
-            .iter()
-            .find(|pcf| pcf.filter == Filter::Pcf && pcf.kernel == time.kernel)
-            .map_or(1.0, |pcf| pcf.total / time.total)
+    let cases = cases.map(|(filter, kernel)| ShadowCase { filter, kernel, is_held: false });
+    let held = [Filter::Pcf, usual].map(|filter| ShadowCase { filter, kernel: USUAL_KERNEL, is_held: true });
+    let mut times = bench::shadows(gpu, size, &Vec::from_iter(cases.chain(held)), &Bar::new("Timing shadows"))?;
+    let kernel_of = |time: &ShadowTimes| (time.case.is_held, time.case.kernel);
+    times.sort_by_key(kernel_of);
+    let gain = |time: &ShadowTimes| {
+        let pcf = times.iter().find(|pcf| pcf.case.filter == Filter::Pcf && kernel_of(pcf) == kernel_of(time));
+        pcf.map_or(1.0, |pcf| pcf.total / time.total)
     };
     for time in &times {
-        let bench::ShadowTimes { filter, kernel, prefilter, total, memory } = *time;
-        let name = format!("{filter}, {kernel} texels");
-        summary.facts.push((
-            "",
-            format!(
-                "{name:<18}{total:>9.4} ms{:>7.2}x PCF, prefilter {prefilter:.4} ms, {} MiB",
-                gain(time),
-                memory >> 20
-            ),
-        ));
+        let ShadowTimes { case: ShadowCase { filter, kernel, is_held }, prefilter, total, recording, memory } = *time;
+        let name = format!("{filter}, {kernel} {}", if is_held { "held" } else { "texels" });
+        let costs = format!("prefilter {prefilter:.4} ms, CPU {recording:.3} ms, {} MiB", memory >> 20);
+        summary.facts.push(("", format!("{name:<18}{total:>9.4} ms{:>7.2}x PCF, {costs}", gain(time))));
     }
-    let crossover = times
-        .iter()
-        .rev()
-        .filter(|time| time.filter == usual)
-        .take_while(|time| gain(time) > 1.0)
-        .last()
-        .map(|time| time.kernel);
+    let widest_first = times.iter().rev().filter(|time| time.case.filter == usual && !time.case.is_held);
+    let crossover = widest_first.take_while(|time| gain(time) > 1.0).last().map(|time| time.case.kernel);
     summary.facts.push((
         "",
         crossover.map_or("PCF is faster at every width that was timed".into(), |kernel| {
             format!("crossover: {usual} is faster than PCF from {kernel} texels up")
         }),
     ));
-    let row = |time: &bench::ShadowTimes| json!({ "filter": time.filter, "kernel": time.kernel, "prefilter_ms": time.prefilter, "total_ms": time.total, "bytes": time.memory });
+    let row = |&ShadowTimes { case, prefilter, total, recording, memory }| {
+        json!({
+            "filter": case.filter, "kernel": case.kernel, "held": case.is_held,
+            "prefilter_ms": prefilter, "total_ms": total, "recording_ms": recording, "bytes": memory,
+        })
+    };
     Ok(json!({ "crossover": crossover, "filters": times.iter().map(row).collect::<Vec<_>>() }))
+}
+
+fn skinning(gpu: &Gpu, summary: &mut Summary) -> Result<Value> {
+    let thousands = if gpu.is_software() { 20 } else { 500 };
+    summary.facts.push(("Skinning", format!("{thousands},000 vertices with four joints each")));
+    let row = |bench::SkinningTimes { method, plain, morphed, recording }| {
+        let name = method.to_string();
+        summary.facts.push((
+            "",
+            format!("{name:<18}{plain:>9.4} ms, {morphed:.4} ms with morph targets, CPU {recording:.3} ms"),
+        ));
+        json!({ "method": method, "plain_ms": plain, "morphed_ms": morphed, "recording_ms": recording })
+    };
+    Ok(bench::skinning(gpu, thousands, &Bar::new("Timing skinning"))?.into_iter().map(row).collect())
 }
 
 /// One explosion as a plain flipbook, for stock shaders, to a budget, and with six-way maps.
