@@ -12,7 +12,8 @@ makeSixWay();
 makeBook('shot', '--frames 3', '煙 puff');
 makeBook('budgeted', BUDGETED, 'budgeted');
 for (const book of ['shot', 'budgeted', 'lit']) run(`export wgsl ${book} -o export`);
-for (const method of ['linear', 'dual-quaternion']) run(`pose rig.gltf -o export/bevy/assets/${method}.glb --method ${method}`);
+for (const method of ['linear', 'dual-quaternion', 'centers']) run(`pose rig.gltf -o export/bevy/assets/${method}.glb --method ${method}`);
+run('skin rig.gltf -o export/bevy/assets/baked.glb');
 fs.copyFileSync(at('rig.gltf'), at('export/bevy/assets/rig.gltf'));
 fs.copyFileSync(new URL('Cargo.toml', import.meta.url), at('export/bevy/Cargo.toml'));
 for (const file of ['main.rs', 'stage.rs']) fs.copyFileSync(new URL(file, import.meta.url), at(`export/bevy/src/${file}`));
@@ -37,6 +38,8 @@ judge(drawn, [
   ['flipbook_shadow', drawn('wall'), 0.01],
   ['rig.gltf', drawn('dual-quaternion.glb'), 0.1],
   ['rig.gltf_prepass', drawn('dual-quaternion.glb_prepass'), 0.1],
+  ['baked.glb', drawn('centers.glb'), 0.03],
+  ['baked.glb_prepass', drawn('centers.glb_prepass'), 0.03],
   ...staged()(0.03),
 ]);
-console.log(`control: linear blending is ${difference(drawn('linear.glb'), drawn('rig.gltf')).toFixed(3)} from dual quaternions`);
+console.log(`control: linear blending is ${difference(drawn('linear.glb'), drawn('rig.gltf')).toFixed(3)} from dual quaternions, and those ${difference(drawn('rig.gltf'), drawn('baked.glb')).toFixed(3)} from centers`);

@@ -13,11 +13,12 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::screenshot::{Screenshot, save_to_disk};
 
-use self::emberkit::{DualQuaternion, DualQuaternionMaterial, FlipbookMaterial};
+use self::emberkit::{DualQuaternion, DualQuaternionMaterial, FlipbookMaterial, SkinningMaterial};
 
 fn main() {
     let (mut app, render) = (App::new(), RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
-    app.add_plugins((DefaultPlugins.set(render).disable::<PipelinedRenderingPlugin>(), emberkit::plugin));
+    let gltf = bevy::gltf::GltfPlugin::default().add_custom_vertex_attribute("COR", emberkit::CENTERS);
+    app.add_plugins((DefaultPlugins.set(render).set(gltf).disable::<PipelinedRenderingPlugin>(), emberkit::plugin));
     app.insert_resource(ClearColor(Color::BLACK));
     app.finish();
     app.cleanup();
@@ -57,8 +58,8 @@ fn main() {
     let quad = world.spawn(out_of_sight).id();
     save(&mut app, "flipbook_shadow", (256, 3.3), ());
     app.world_mut().despawn(quad);
-    app.add_systems(Update, use_dual_quaternions);
-    for name in ["linear.glb", "dual-quaternion.glb", "rig.gltf"] {
+    app.add_systems(Update, take_over_skinning);
+    for name in ["linear.glb", "dual-quaternion.glb", "centers.glb", "rig.gltf", "baked.glb"] {
         let scene = app.world().load_asset(GltfAssetLabel::Scene(0).from_asset(name));
         let model = app.world_mut().spawn(WorldAssetRoot(scene)).id();
         save(&mut app, name, (256, 3.3), ());
@@ -67,16 +68,20 @@ fn main() {
     }
 }
 
-fn use_dual_quaternions(
+fn take_over_skinning(
     mut commands: Commands,
-    meshes: Query<(Entity, &MeshMaterial3d<StandardMaterial>), With<SkinnedMesh>>,
+    meshes: Query<(Entity, &Mesh3d, &MeshMaterial3d<StandardMaterial>), With<SkinnedMesh>>,
     standard: Res<Assets<StandardMaterial>>,
-    mut extended: ResMut<Assets<DualQuaternionMaterial>>,
+    assets: Res<AssetServer>,
 ) {
-    for (mesh, material) in &meshes {
+    for (entity, mesh, material) in &meshes {
         let base = standard.get(material).cloned().unwrap_or_default();
-        let material = MeshMaterial3d(extended.add(DualQuaternionMaterial { base, extension: DualQuaternion {} }));
-        commands.entity(mesh).remove::<MeshMaterial3d<StandardMaterial>>().insert(material);
+        let mut entity = commands.entity(entity);
+        match mesh.path().is_some_and(|path| path.path().ends_with("baked.glb")) {
+            true => entity.insert(MeshMaterial3d(assets.add(SkinningMaterial { base, extension: default() }))),
+            false => entity.insert(MeshMaterial3d(assets.add(DualQuaternionMaterial { base, extension: DualQuaternion {} }))),
+        }
+        .remove::<MeshMaterial3d<StandardMaterial>>();
     }
 }
 

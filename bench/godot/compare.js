@@ -2,7 +2,7 @@
 //
 //   GODOT=path/to/godot node bench/godot/compare.js [RENDERING_METHOD...]
 import fs from 'node:fs';
-import { BUDGETED, at, difference, judge, makeBook, makePhoto, makeRig, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
+import { BUDGETED, at, difference, judge, makeBook, makePhoto, makeRig, paint, positionAt, read, run, write } from '../../crates/export/tests/browser/inputs.js';
 import { AMBIENT, SHOTS, SIZE, controls, makeSixWay, staged } from '../../crates/export/tests/browser/stage.js';
 import { importAll, runScript } from './project.js';
 
@@ -23,6 +23,22 @@ const promised = JSON.parse(run('flipbook positive --six-way negative -o large -
 run('export godot large -o game --name large');
 run('export godot large -o game --mobile --name large_phone');
 for (const method of ['linear', ...METHODS]) run(`pose rig.gltf -o game/${method}.glb --method ${method}`);
+// The rig in each kind of material that glTF has, with the script left at its defaults.
+paint('cloth.png', 32, 32, (x, y) => [255 - 6 * x, 128 + 90 * Math.sin(y), 230, (x + y) % 16 < 8 ? 255 : 70]);
+const cloth = { index: 0 }, woven = { baseColorTexture: cloth, baseColorFactor: [1, 0.6, 0.3, 1], metallicFactor: 0 };
+const MATERIALS = {
+  glowing: { pbrMetallicRoughness: { metallicRoughnessTexture: cloth }, emissiveTexture: cloth, emissiveFactor: [1, 0.4, 0], occlusionTexture: cloth },
+  masked: { pbrMetallicRoughness: woven, alphaMode: 'MASK', doubleSided: true },
+  blended: { pbrMetallicRoughness: woven, alphaMode: 'BLEND' },
+  unlit: { pbrMetallicRoughness: { baseColorTexture: { ...cloth, extensions: { KHR_texture_transform: { scale: [2, 3] } } } }, extensions: { KHR_materials_unlit: {} } },
+};
+for (const [name, material] of Object.entries(MATERIALS)) {
+  const more = { materials: [material], textures: [{ source: 0 }], images: [{ uri: 'cloth.png' }], extensionsUsed: ['KHR_materials_unlit', 'KHR_texture_transform'] };
+  write(`${name}.gltf`, JSON.stringify({ ...JSON.parse(fs.readFileSync(at('rig.gltf'))), ...more }));
+  run(`export godot ${name}.gltf -o game`);
+  run(`pose ${name}.gltf -o game/dressed/${name}.glb --method centers`);
+}
+fs.copyFileSync(at('rig.gltf'), at('game/unbaked.gltf'));
 fs.copyFileSync(at('photo.png'), at('game/photo.png'));
 write('game/stage.json', JSON.stringify({ size: SIZE, ambient: AMBIENT, shots: SHOTS }));
 importAll();
@@ -60,6 +76,8 @@ for (const renderer of RENDERERS) {
     ['haze', made('fx haze photo.png --maps maps.png --time 1 --amplitude 0.02'), 1.5],
     ['edges', made('fx edges photo.png --sensitivity 2 --edge-color 1,0.8,0.1'), 1],
     ...METHODS.map((method) => [method, drawn(`posed_${method}`), 0.1]),
+    ...Object.keys(MATERIALS).map((name) => [`${name}.glb`, drawn(`posed_${name}.glb`), 0.1]),
+    ['unbaked', drawn('posed_dual-quaternion'), 0.1],
   ]);
   console.log(`control: linear blending is ${difference(drawn('posed_linear'), drawn('centers')).toFixed(3)} from centers`);
 

@@ -28,6 +28,15 @@ func _initialize() -> void:
 		skinning.method = method
 		rig.find_children("*", "Skeleton3D")[0].add_child(skinning)
 		await _save(["dual-quaternion", "centers"][method], 256, 256, _lit(rig))
+	for name in DirAccess.get_files_at("res://dressed"):
+		if name.ends_with(".glb"):
+			await _save("posed_" + name, 256, 256, _lit(load("res://dressed/" + name).instantiate()))
+			var rig: Node = load("res://emberkit/assets/%s/%s" % [name.get_basename(), name]).instantiate()
+			rig.find_children("*", "Skeleton3D")[0].add_child(load("res://emberkit/skinning.gd").new())
+			await _save(name, 256, 256, _lit(rig))
+	var unbaked: Node = load("res://unbaked.gltf").instantiate()
+	unbaked.find_children("*", "Skeleton3D")[0].add_child(load("res://emberkit/skinning.gd").new())
+	await _save("unbaked", 256, 256, _lit(unbaked))
 	quit()
 
 

@@ -53,6 +53,6 @@ pub use self::play::{Play, PlayReport};
 pub use self::pose::{Pose, PoseReport};
 pub use self::report::{Fact, Report, memory};
 #[cfg(feature = "centers")]
-pub use self::skin::{Skin, SkinReport};
+pub use self::skin::{Skin, SkinReport, WorstSpot};
 #[cfg(feature = "gpu")]
 pub use self::{drawing::DrawReport, fx::Fx, render::Render};

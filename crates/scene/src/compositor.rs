@@ -10,6 +10,7 @@ use emberkit_gpu::texels::Texels;
 use emberkit_gpu::{Stage, resources};
 use wgpu::{TextureFormat, TextureView};
 
+use crate::world::Shot;
 use crate::{Gpu, GpuError, Moment, Renderer, Scene};
 
 /// What a [`Compositor`]'s pictures hold.
@@ -123,9 +124,14 @@ impl<'a> Compositor<'a> {
 
     /// The picture at `moment` of the scene that this was made for. Several threads may draw at once.
     pub fn draw(&self, scene: &Scene, moment: Moment) -> Result<Image, SourceError> {
+        self.draw_shot(scene, moment, scene.world.as_ref().map(|world| world.shot(moment.clock.seconds)).as_ref())
+    }
+
+    /// The same, with a `shot` of its world that may have been changed.
+    pub(crate) fn draw_shot(&self, scene: &Scene, moment: Moment, shot: Option<&Shot>) -> Result<Image, SourceError> {
         let (backdrop, guides) = (self.backdrop(scene, moment.frame)?, self.guides(scene, moment.frame)?);
         let chain: Vec<Effect> = scene.effects.iter().map(|effect| effect.at(moment.clock.seconds)).collect();
-        let shot = scene.world.as_ref().map(|world| (world, world.shot(moment.clock.seconds)));
+        let shot = scene.world.as_ref().zip(shot);
         let mut recorded = Ok(());
         // Held until the submit, since frames share their textures. Nothing in here may wait for rayon, which could start
         // another frame on this thread.

@@ -6,6 +6,7 @@ mod compositor;
 pub mod description;
 mod headless;
 mod render;
+pub mod rig;
 mod scene;
 mod timing;
 pub mod world;

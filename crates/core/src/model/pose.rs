@@ -110,7 +110,8 @@ impl Primitive {
         self.vertices.clone().transformed(|vertex| self.transform(vertex, joints, method).unwrap_or(still)).0
     }
 
-    fn transform(&self, vertex: usize, joints: &[Joint], method: Method) -> Option<Transform> {
+    /// What `method` does to one vertex, if the primitive is skinned.
+    pub fn transform(&self, vertex: usize, joints: &[Joint], method: Method) -> Option<Transform> {
         let blend = Blend::new(joints, self.influences.as_ref()?.of(vertex));
         Some(match method {
             Method::Linear => blend.linear(),

@@ -16,6 +16,13 @@ pub struct Joint {
     pub dual: Vec4,
 }
 
+impl Joint {
+    /// The whole matrix.
+    pub fn matrix(&self) -> Mat4 {
+        Mat4::from_cols(self.rows[0], self.rows[1], self.rows[2], Vec4::W).transpose()
+    }
+}
+
 /// What the skinning kernels read, from each joint's world matrix times its inverse bind matrix.
 ///
 /// Multiply the two first: blending rest and pose apart collapses the skin.

@@ -1,12 +1,14 @@
-//! Web pages for people: the reports of a bake and of a pack, and the demo's gallery.
+//! Web pages for people: the reports of a bake, a pack and a rig, and the demo's gallery.
 
 mod report;
+mod skinning;
 
 use std::path::Path;
 
 use askama::Template;
 
 pub use self::report::{Contender, Report};
+pub use self::skinning::{SkinningMethod, SkinningReport};
 
 /// A few words on one bake, and the path of its report if it has one.
 pub type PackCell = (String, Option<String>);

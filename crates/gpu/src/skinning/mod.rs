@@ -5,9 +5,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use emberkit_core::{Vec3, Vec4};
 use emberkit_core::model::{Primitive, Vertices};
 use emberkit_core::skinning::{Joint, Method, WGSL};
+use emberkit_core::{Vec3, Vec4};
 use wgpu::BufferUsages as Usage;
 
 use crate::resources::{self, Shader};

@@ -3,7 +3,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 
 use emberkit_core::model::{Coverage, Primitive, Surface, Vertices};
-use emberkit_core::skinning::Method;
+use emberkit_core::skinning::{Joint, Method};
 use emberkit_core::{Mat4, Vec3, Vec4};
 use emberkit_gpu::resources;
 use emberkit_gpu::reuse::Upload;
@@ -86,6 +86,8 @@ pub struct Meshes {
     skinned: HashMap<(Owner, usize), skinning::Mesh>,
     /// The same, for those that have morph targets and no skin.
     morphed: HashMap<(Owner, usize), Upload>,
+    /// The same, for those whose part has colours of its own.
+    colored: HashMap<(Owner, usize), Upload>,
     joints: HashMap<Owner, Upload>,
     instances: Upload,
     passes: Vec<(Method, Skinning)>,
@@ -132,13 +134,14 @@ impl Meshes {
             at_rest: at_rest.collect(),
             skinned: HashMap::new(),
             morphed: HashMap::new(),
+            colored: HashMap::new(),
             joints: HashMap::new(),
             instances: Upload::new(device, Usage::VERTEX),
             passes: Vec::new(),
         }
     }
 
-    /// For a pipeline that shares the meshes' layout, and reads no material.
+    /// The floor's, which is plain.
     pub fn any_material(&self) -> &wgpu::BindGroup {
         &self.at_rest[0][0][0].as_ref().expect("the floor has triangles").material
     }
@@ -151,14 +154,8 @@ impl Meshes {
                 let Some(mut draw) = self.at_rest[part.asset][part.mesh][index].clone() else { continue };
                 let (mut matrix, mut side) = (part.matrix, part.matrix.determinant());
                 if let Some(posed) = self.skin(encoder, part, index, primitive)? {
-                    let rows = part
-                        .skin
-                        .iter()
-                        .flat_map(|(joints, _)| joints.first())
-                        .map(|joint| joint.rows)
-                        .next()
-                        .unwrap_or_default();
-                    let first_joint = Mat4::from_cols(rows[0], rows[1], rows[2], Vec4::W).transpose();
+                    let first_joint =
+                        part.skin.iter().find_map(|(joints, _)| joints.first()).map_or(Mat4::IDENTITY, Joint::matrix);
                     (draw.shape, draw.middle) = (posed, first_joint.transform_point3(draw.middle));
                     (matrix, side) = (Mat4::IDENTITY, first_joint.determinant());
                 } else if part.morph_weights.iter().any(|&weight| weight != 0.0) {
@@ -167,6 +164,16 @@ impl Meshes {
                         .entry((part.owner, index))
                         .or_insert_with(|| Upload::new(&self.device, Usage::VERTEX));
                     draw.shape = buffer.write(encoder, &shape(&primitive.morphed(&part.morph_weights))).clone();
+                }
+                if let Some(colors) = &part.colors {
+                    let buffer = self
+                        .colored
+                        .entry((part.owner, index))
+                        .or_insert_with(|| Upload::new(&self.device, Usage::VERTEX));
+                    draw.paint = buffer
+                        .write(encoder, &Vec::from_iter(colors[index].iter().map(|&color| [color, Vec4::ZERO])))
+                        .clone();
+                    (draw.material, draw.coverage) = (self.any_material().clone(), Coverage::Opaque);
                 }
                 let (params, is_floor) = (&part.params, part.owner.is_none());
                 let away = shot.plan.forward.dot(matrix * draw.middle.extend(1.0));

@@ -86,13 +86,10 @@ impl Asset {
         Ok(Self { model, appearance, source, usual_animation })
     }
 
-    /// Unless the model has its centers of rotation already.
     #[cfg(feature = "centers")]
-    fn bake_centers(&mut self) {
-        if self.model.usual_method() != emberkit_core::skinning::Method::Centers {
-            for original in emberkit_bake::skinning::bake_model(&mut self.model) {
-                self.appearance.surfaces.push(self.appearance.surfaces[original].clone());
-            }
+    pub(crate) fn bake_centers(&mut self) {
+        for original in emberkit_bake::skinning::bake_model(&mut self.model) {
+            self.appearance.surfaces.push(self.appearance.surfaces[original].clone());
         }
     }
 
@@ -132,7 +129,9 @@ impl World {
                 return Err(blame("its scene shows no triangles; export it with the model in the scene".into()));
             }
             #[cfg(feature = "centers")]
-            if params.method == Some(emberkit_core::skinning::Method::Centers) {
+            if params.method == Some(emberkit_core::skinning::Method::Centers)
+                && params.method != Some(model.usual_method())
+            {
                 assets[at].bake_centers();
             }
             asset_of_model.push(at);

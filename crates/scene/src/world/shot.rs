@@ -1,5 +1,6 @@
 //! A world at one instant, ready to be drawn.
 
+use emberkit_core::model::Pose;
 use emberkit_core::shadows::{self, Casters, Plan, View};
 use emberkit_core::skinning::{Joint, Method};
 use emberkit_core::{Mat4, Quat, Vec3, Vec4};
@@ -27,6 +28,8 @@ pub struct Part {
     pub skin: Option<(Vec<Joint>, Method)>,
     /// The weights of its morph targets.
     pub morph_weights: Vec<f32>,
+    /// For each primitive, its vertices' colours, to show in place of its material.
+    pub colors: Option<Vec<Vec<Vec4>>>,
 }
 
 /// Positions are relative to an origin near the camera, so that a scene far from zero loses no precision.
@@ -79,8 +82,9 @@ impl World {
         };
         let (stage, lamps, horizon) = (description.stage.at(seconds), self.lamps(seconds, origin), 4.0 * reach);
         let casters: Vec<_> = lamps.iter().map(|lamp| self.caster(lamp, origin)).collect();
-        let mut parts: Vec<Part> =
-            (0..description.models.len()).flat_map(|model| self.parts(model, seconds, origin)).collect();
+        let mut parts: Vec<Part> = (0..description.models.len())
+            .flat_map(|model| self.parts_in(model, seconds, &self.pose(model, seconds, origin)))
+            .collect();
         parts.extend(self.floor(seconds).map(|height| Part {
             owner: None,
             asset: 0,
@@ -93,6 +97,7 @@ impl World {
             params: ModelParams { color: stage.floor_color, roughness: Some(1.0), ..ModelParams::default() },
             skin: None,
             morph_weights: Vec::new(),
+            colors: None,
         }));
         let moves = description.stage.moves() || (0..description.models.len()).any(|model| self.model_moves(model));
         // With nothing to cast them, the maps need take no time or room.
@@ -124,9 +129,9 @@ impl World {
         }
     }
 
-    fn parts(&self, entry: usize, seconds: f64, origin: Vec3) -> Vec<Part> {
+    pub(crate) fn parts_in(&self, entry: usize, seconds: f64, pose: &Pose) -> Vec<Part> {
         let (asset, params) = (self.asset_of_model[entry], self.description.models[entry].at(seconds));
-        let (model, pose) = (&self.assets[asset].model, self.pose(entry, seconds, origin));
+        let model = &self.assets[asset].model;
         let method = params.method.unwrap_or_else(|| model.usual_method());
         let part = |node: usize| {
             let mesh = model.nodes[node].mesh?;
@@ -136,8 +141,9 @@ impl World {
                 mesh,
                 matrix: pose.world[node],
                 params: params.clone(),
-                skin: model.nodes[node].skin.map(|skin| (model.joints(skin, &pose), method)),
+                skin: model.nodes[node].skin.map(|skin| (model.joints(skin, pose), method)),
                 morph_weights: pose.weights[node].clone(),
+                colors: None,
             })
         };
         model.descendants(model.roots.clone()).into_iter().filter_map(part).collect()

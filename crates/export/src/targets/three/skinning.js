@@ -17,9 +17,9 @@ const originals = new WeakMap();
  * Changes how a mesh's joints are blended, in its shadows too. Its materials are changed in place, so meshes that share
  * one share its method. `centers` needs the `_COR` attribute that `emberkit skin` bakes.
  * @param {import('three').SkinnedMesh} mesh
- * @param {Method} method
+ * @param {Method} [method] By default centers if the mesh has them, and else dual quaternions.
  */
-export function setSkinning(mesh, method) {
+export function setSkinning(mesh, method = mesh.geometry.hasAttribute('_cor') ? 'centers' : 'dual-quaternion') {
   if (!(method in CALLS)) throw new Error(`there is no skinning method '${method}'; choose from ${Object.keys(CALLS).join(', ')}`);
   if (method === 'centers' && !mesh.geometry.hasAttribute('_cor')) throw new Error(`'${mesh.name}' has no centers; bake them with \`emberkit skin\``);
   // Until r182 a shadow map was a colour texture, with depth packed into it.

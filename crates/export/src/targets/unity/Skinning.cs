@@ -14,8 +14,8 @@ namespace Emberkit
     {
         public enum Method { DualQuaternion, Centers }
 
-        [Tooltip("Centers need a model from `emberkit export unity`, imported with glTFast.")]
-        public Method method;
+        [Tooltip("Centers need a model from `emberkit export unity`, imported with glTFast. Any other gets dual quaternions.")]
+        public Method method = Method.Centers;
 
         SkinnedMeshRenderer source;
         ComputeShader shader;
@@ -25,6 +25,7 @@ namespace Emberkit
         Transform[] bones;
         Matrix4x4[] bindPoses;
         Vector4[] columns;
+        bool hasCenters;
 
         void OnEnable()
         {
@@ -73,7 +74,7 @@ namespace Emberkit
             shader.SetBuffer(0, "_Rest", rest);
             shader.SetBuffer(0, "_Posed", posed);
             shader.SetInt("_Count", mesh.vertexCount);
-            shader.SetInt("_UsesCenters", method == Method.Centers ? 1 : 0);
+            shader.SetInt("_UsesCenters", method == Method.Centers && hasCenters ? 1 : 0);
             shader.Dispatch(0, (mesh.vertexCount + 63) / 64, 1, 1);
         }
 
@@ -93,7 +94,7 @@ namespace Emberkit
             return count;
         }
 
-        static Vector4[] RestVertices(Mesh original)
+        Vector4[] RestVertices(Mesh original)
         {
             Vector3[] positions = original.vertices, normals = original.normals;
             Vector4[] tangents = original.tangents;
@@ -105,6 +106,8 @@ namespace Emberkit
                 original.GetUVs(sets - 2, xy);
                 original.GetUVs(sets - 1, z);
             }
+            // No real UV set is a line along its edge. A blank one is a point, and so are the centers of a flat mesh.
+            hasCenters = sets >= 2 && z.TrueForAll(uv => uv.y == 1) && (z.Exists(uv => uv.x != z[0].x) || original.bounds.size.z == 0);
             var vertices = new Vector4[6 * positions.Length];
             for (int at = 0; at < positions.Length; at++)
             {
@@ -113,7 +116,7 @@ namespace Emberkit
                 vertices[6 * at + 1] = normals.Length > 0 ? normals[at] : Vector3.up;
                 vertices[6 * at + 2] = tangents.Length > 0 ? tangents[at] : new Vector4(1, 0, 0, 1);
                 // Centers are in the last two UV sets. glTFast mirrors x, and flips v.
-                vertices[6 * at + 3] = sets >= 2 ? new Vector3(-xy[at].x, 1 - xy[at].y, z[at].x) : positions[at];
+                vertices[6 * at + 3] = hasCenters ? new Vector3(-xy[at].x, 1 - xy[at].y, z[at].x) : positions[at];
                 vertices[6 * at + 4] = new Vector4(w.boneIndex0, w.boneIndex1, w.boneIndex2, w.boneIndex3);
                 vertices[6 * at + 5] = new Vector4(w.weight0, w.weight1, w.weight2, w.weight3);
             }

@@ -1,14 +1,16 @@
-//! emberkit's flipbook material and dual-quaternion skinning, for Bevy 0.20.
+//! emberkit's flipbook material and skinning, for Bevy 0.20.
 
 #![allow(dead_code, unused_imports, reason = "a game need not use all of it")]
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::image::{ImageAddressMode, ImageLoaderSettings, ImageSampler, ImageSamplerDescriptor};
-use bevy::mesh::MeshTag;
-use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::mesh::{MeshTag, MeshVertexAttribute, MeshVertexBufferLayoutRef};
+use bevy::pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::{
+    AsBindGroup, Extent3d, RenderPipelineDescriptor, SpecializedMeshPipelineError, TextureDimension, TextureFormat, VertexFormat,
+};
 use bevy::shader::ShaderRef;
 {% for (identifier, name) in modules %}
 #[path = "emberkit/{{ name }}.rs"]
@@ -20,10 +22,10 @@ pub mod {{ identifier }};
 pub use self::{{ first }}::{flipbook, flipbook_quad};
 {%- endif %}
 
-/// Registers both materials, and plays each [`Playing`].
+/// Registers the materials, and plays each [`Playing`].
 pub fn plugin(app: &mut App) {
     app.add_plugins((MaterialPlugin::<FlipbookMaterial>::default(), MaterialPlugin::<DualQuaternionMaterial>::default()));
-    app.add_systems(Update, play);
+    app.add_plugins(MaterialPlugin::<SkinningMaterial>::default()).add_systems(Update, play);
 }
 
 /// An effect that plays by itself. A one-shot is despawned when it ends, and a loop starts anywhere.
@@ -171,14 +173,34 @@ fn table(assets: &AssetServer, rows: &[[f32; 4]]) -> Handle<Image> {
     assets.add(Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba32Float, RenderAssetUsages::RENDER_WORLD))
 }
 
-/// Takes the place of a skinned mesh's `StandardMaterial`, which becomes its `base`.
+/// Lets Bevy load centers of rotation: `GltfPlugin::default().add_custom_vertex_attribute("COR", emberkit::CENTERS)`.
+pub const CENTERS: MeshVertexAttribute = MeshVertexAttribute::new("Centers", 0x656d_6265_726b_6974, VertexFormat::Float32x3);
+
+/// Takes the place of a skinned mesh's `StandardMaterial`, which becomes its `base`. A mesh with no [`CENTERS`] gets dual
+/// quaternions.
+pub type SkinningMaterial = ExtendedMaterial<StandardMaterial, Skinning>;
+/// The same, with dual quaternions for every mesh.
 pub type DualQuaternionMaterial = ExtendedMaterial<StandardMaterial, DualQuaternion>;
+pub type DualQuaternion = Skinning<false>;
 
-/// See [`DualQuaternionMaterial`].
+/// See [`SkinningMaterial`].
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
-pub struct DualQuaternion {}
+pub struct Skinning<const USES_CENTERS: bool = true> {}
 
-impl MaterialExtension for DualQuaternion {
+impl<const USES_CENTERS: bool> MaterialExtension for Skinning<USES_CENTERS> {
+    fn specialize(
+        _: &MaterialExtensionPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        layout: &MeshVertexBufferLayoutRef,
+        _: MaterialExtensionKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        if USES_CENTERS && layout.0.contains(CENTERS) {
+            descriptor.vertex.buffers[0].attributes.extend(layout.0.get_layout(&[CENTERS.at_shader_location(15)])?.attributes);
+            descriptor.vertex.shader_defs.push("CENTERS".into());
+        }
+        Ok(())
+    }
+
     fn vertex_shader() -> ShaderRef {
         "emberkit/skinning.wesl".into()
     }

@@ -10,12 +10,15 @@ fn joint_at(index: u32, instance: u32) -> SkinJoint {
 }
 
 @vertex
-fn vertex(stored: Vertex) -> VertexOutput {
+fn vertex(stored: Vertex, @if(CENTERS) @location(15) center: vec3f) -> VertexOutput {
     let instance = stored.instance_index;
     let in = decompress_vertex(stored, instance);
     let at = in.joint_indices;
     let blend = skin_blend4(joint_at(at.x, instance), joint_at(at.y, instance), joint_at(at.z, instance), joint_at(at.w, instance), in.joint_weights);
-    let skin = skin_dual_quaternion(blend);
+    var skin = skin_dual_quaternion(blend);
+{%- if has_centers == 1 %}
+    @if(CENTERS) skin = skin_about_center(blend, center);
+{%- endif %}
     var out: VertexOutput;
     out.world_position = vec4f(skin_position(skin, in.position), 1.0);
     out.position = position_world_to_clip(out.world_position.xyz);

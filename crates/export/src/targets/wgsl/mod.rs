@@ -17,7 +17,7 @@ const MODULES: &str = "bevy/src/emberkit";
 pub struct Wgsl;
 
 template!(FlipbookShader, "targets/wgsl/bevy_flipbook.wesl", { kernel: String });
-template!(SkinningShader, "targets/wgsl/bevy_skinning.wesl", { kernel: String });
+template!(SkinningShader, "targets/wgsl/bevy_skinning.wesl", { kernel: String, has_centers: u8 });
 template!(Module<'a>, "targets/wgsl/bevy_effect.rs", { effect: &'a Exported });
 template!(Plugin, "targets/wgsl/bevy.rs", { modules: Vec<(String, String)>, first: Option<String>, softness: f32, near_fade: f32 });
 
@@ -47,7 +47,10 @@ impl Target for Wgsl {
         ];
         hosts.into_iter().for_each(|(name, host)| folder.share(format!("{name}.wgsl"), whole_kernel(name).wgsl + host));
         folder.share("bevy/assets/emberkit/flipbook.wesl", FlipbookShader { kernel: whole_kernel("flipbook").wgsl });
-        folder.share("bevy/assets/emberkit/skinning.wesl", SkinningShader { kernel: whole_kernel("skinning").wgsl });
+        folder.share(
+            "bevy/assets/emberkit/skinning.wesl",
+            SkinningShader { kernel: whole_kernel("skinning").wgsl, has_centers: super::has_centers() },
+        );
         folder.share("README.md", include_str!("README.md"));
         folder.add_maps(contents, self.layout())?;
 

@@ -5,6 +5,7 @@ mod canvas;
 mod dialog;
 mod flipbook;
 mod pack;
+mod rig;
 mod scene;
 mod shipping;
 mod sliders;
@@ -29,6 +30,7 @@ use serde_json::json;
 
 use self::flipbook::FlipbookPane;
 use self::pack::PackPane;
+use self::rig::RigPane;
 use self::scene::ScenePane;
 use self::window::Window;
 use crate::commands::flags::Flags;
@@ -106,6 +108,7 @@ fn open(paths: &[PathBuf], reading: &InputParams, widen: Widen, context: &egui::
             Some(file) => Box::new(PackPane::open(&file, Some(&folder), context)?),
             None => Box::new(FlipbookPane::open(path, context)?),
         },
+        Subject::Scene if RigPane::suits(path) => Box::new(RigPane::open(path, context)?),
         Subject::Scene => Box::new(ScenePane::of_description(path, context)?),
         Subject::Pictures => match picture_at(paths, reading, widen)? {
             Some(input) => Box::new(ScenePane::of_picture(&input, context)?),

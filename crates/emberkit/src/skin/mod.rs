@@ -1,5 +1,9 @@
 //! Bakes centers of rotation into a model.
 
+#[cfg(feature = "gpu")]
+mod page;
+
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use emberkit_core::Progress;
@@ -20,6 +24,61 @@ pub struct Skin {
     pub output: PathBuf,
     /// How the centers are stored.
     pub params: SkinParams,
+    /// Whether to write a page beside the output that shows what the bake gains. It needs a graphics adapter.
+    #[cfg(feature = "gpu")]
+    pub report: bool,
+}
+
+/// A gain of less than this share of a joint's volume is hard to see.
+const NEGLIGIBLE: f32 = 0.03;
+
+/// Where linear skinning loses most volume, and the share of that around the joint which each method keeps.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct WorstSpot {
+    /// The joint's name.
+    pub joint: String,
+    /// The animation's name, unless none bends a joint.
+    pub clip: Option<String>,
+    /// The time in it.
+    pub seconds: f32,
+    /// With no clip, the degrees by which the joint was twisted.
+    pub twist: f32,
+    /// With no clip, the degrees by which it was bent.
+    pub bend: f32,
+    /// What linear blending keeps.
+    pub linear: f32,
+    /// What dual quaternions keep.
+    pub dual_quaternion: f32,
+    /// What centers of rotation keep.
+    pub centers: f32,
+}
+
+impl WorstSpot {
+    fn verdict(spot: Option<&Self>) -> String {
+        let Some(spot) = spot else { return "The gain is negligible: no skin is blended around a joint.".into() };
+        let (linear, centers) = (100.0 * spot.linear, 100.0 * spot.centers);
+        match (1.0 - spot.linear).abs() - (1.0 - spot.centers).abs() < NEGLIGIBLE {
+            true => format!(
+                "The gain is negligible: at the worst spot, linear skinning keeps {linear:.0}% of the volume, and centers {centers:.0}%."
+            ),
+            false => format!(
+                "At the worst spot, centers keep {centers:.0}% of the volume, where linear skinning keeps {linear:.0}%."
+            ),
+        }
+    }
+}
+
+impl fmt::Display for WorstSpot {
+    fn fmt(&self, text: &mut fmt::Formatter) -> fmt::Result {
+        match &self.clip {
+            Some(clip) => write!(text, "{}, {:.2} s into {clip}", self.joint, self.seconds),
+            None if self.twist != 0.0 => {
+                write!(text, "{}, twisted by {}° since no clip bends a joint", self.joint, self.twist)
+            }
+            None => write!(text, "{}, bent by {}° since no clip bends a joint", self.joint, self.bend),
+        }
+    }
 }
 
 /// What a [`Skin`] baked.
@@ -36,7 +95,11 @@ pub struct SkinReport {
     pub copied_meshes: usize,
     /// The pictures in it that came from outside the model's folder.
     pub outside: Vec<PathBuf>,
-    /// Its file.
+    /// The report, if one was asked for.
+    pub page: Option<PathBuf>,
+    /// What that found, if any skin is blended.
+    pub worst: Option<WorstSpot>,
+    /// Its files.
     #[serde(flatten)]
     pub written: Written,
 }
@@ -55,6 +118,15 @@ impl Skin {
         let gltf = Gltf::open(&self.input)?;
         let (output, name) = Output::for_file(&self.output, &gltf.files)?;
         let report = bake(&self.input, &gltf, self.params.carrier, &output, name)?;
+        #[cfg(feature = "gpu")]
+        if self.report {
+            let name = name.with_extension("html");
+            let page = output.path(&name);
+            page::check_free(&page)?;
+            progress.begin("Making the report");
+            let worst = page::write(&self.input, &output, &name)?;
+            return Ok(SkinReport { page: Some(page), worst, written: commit(output, progress)?, ..report });
+        }
         Ok(SkinReport { written: commit(output, progress)?, ..report })
     }
 }
@@ -80,6 +152,8 @@ pub(crate) fn bake(
         attributes: gltf.write_with_centers(&model, &copies, carrier, output, name)?,
         copied_meshes: copies.len(),
         outside: outside(&gltf.files, path),
+        page: None,
+        worst: None,
         written: Written::default(),
     })
 }
@@ -96,8 +170,11 @@ impl Report for SkinReport {
         });
         own.into_iter()
             .chain(note)
+            .chain(self.worst.iter().map(|spot| ("Worst", spot.to_string())))
+            .chain(self.page.iter().map(|_| ("Gain", WorstSpot::verdict(self.worst.as_ref()))))
             .chain(report::of_outside(&self.outside))
             .chain(report::of_files(&self.written))
+            .chain(self.page.iter().map(|page| ("Open", page.display().to_string())))
             .collect()
     }
 }
