@@ -11,7 +11,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - run: sudo apt-get update && sudo apt-get install -y mesa-vulkan-drivers
       - run: scripts/check-install
@@ -21,7 +21,7 @@ jobs:
       matrix:
         include:
           # The oldest Linux on offer, so that the binary runs on newer ones.
-          - { runner: ubuntu-22.04, name: linux-x86_64 }
+          - { runner: ubuntu-24.04, name: linux-x86_64 }
           - { runner: macos-latest, name: macos-arm64 }
           - { runner: windows-latest, name: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.runner }}
@@ -29,9 +29,9 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.100 --profile minimal
-      - run: cargo +1.100 build --release --locked
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
+      - run: cargo build --release --locked
         env:
           # So that it runs without Visual C++'s redistributable.
           CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
@@ -43,7 +43,8 @@ jobs:
           "$PROGRAM" --version
           mkdir "$NAME" packed
           cp "$PROGRAM" README.md LICENSE-MIT LICENSE-APACHE "$NAME"
-          cp -r docs ARCHITECTURE.md "$NAME"
+          cp -r docs ARCHITECTURE.md CHANGELOG.md "$NAME"
+          scripts/notices > "$NAME/THIRD-PARTY-NOTICES.txt"
           if [ "$RUNNER_OS" = Windows ]; then
             # For double-clicking, and for dropping files on.
             printf '@"%%~dp0emberkit.exe" view %%* || pause\r\n' > "$NAME/viewer.cmd"
@@ -51,7 +52,7 @@ jobs:
           else
             tar czf "packed/$NAME.tar.gz" "$NAME"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: packed
@@ -62,9 +63,12 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes ./emberkit-*
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --notes "$NOTES" ./emberkit-*
         env:
+          NOTES: >-
+            CHANGELOG.md in each archive says what is new. The macOS program is not notarised, so Gatekeeper blocks it until you run
+            `xattr -d com.apple.quarantine emberkit`.
           GH_TOKEN: ${{ github.token }}

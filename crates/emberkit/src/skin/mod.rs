@@ -56,7 +56,9 @@ pub struct WorstSpot {
 
 impl WorstSpot {
     fn verdict(spot: Option<&Self>) -> String {
-        let Some(spot) = spot else { return "The gain is negligible: no skin is blended around a joint.".into() };
+        let Some(spot) = spot else {
+            return "The gain is negligible: no joint has a volume of blended skin around it.".into();
+        };
         let (linear, centers) = (100.0 * spot.linear, 100.0 * spot.centers);
         match (1.0 - spot.linear).abs() - (1.0 - spot.centers).abs() < NEGLIGIBLE {
             true => format!(

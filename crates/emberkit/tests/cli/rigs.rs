@@ -233,3 +233,32 @@ fn damaged_models_are_baked_or_refused() {
         scratch.harm_bytes("packed.glb", &["skin packed.glb -o a.glb"], 60);
     }
 }
+
+#[test]
+fn the_report_finds_the_worst_moment_and_the_volume_that_each_method_keeps() {
+    let scratch = rig(|_| ());
+    let worst = &scratch.run("skin limb.gltf -o baked.glb --report")["worst"];
+    let share = |method: &str| worst[method].as_f64().unwrap();
+    // A ring with weights w and 1 - w that is twisted by 150 degrees keeps 1 - 2w(1 - w)(1 - cos 150) of its area: 0.52 along the blend.
+    assert!(worst["clip"].is_string() && share("seconds") > 0.0 && (share("linear") - 0.52).abs() < 0.08, "{worst}");
+    assert!(share("centers") > 0.75 && (share("dual_quaternion") - share("centers")).abs() < 0.02, "{worst}");
+    assert_eq!(scratch.read("baked.html").matches("data:image/jpeg").count(), 9);
+    scratch.run("skin limb.gltf -o baked.glb --report");
+    scratch.write("mine.html", "mine");
+    scratch.refuses("skin limb.gltf -o mine.glb --report", 1, &["mine.html", "move it"]);
+}
+
+#[test]
+fn the_report_turns_a_rig_with_no_clips_and_admits_a_negligible_gain() {
+    let still = rig(|gltf| drop(gltf.as_object_mut().unwrap().remove("animations")));
+    let worst = &still.run("skin limb.gltf -o baked.glb --report")["worst"];
+    assert!(
+        worst["clip"].is_null() && worst["linear"].as_f64().unwrap() < 0.8 && worst["centers"].as_f64().unwrap() > 0.9,
+        "{worst}"
+    );
+    let rigid = rig(|gltf| {
+        let attributes = gltf["meshes"][0]["primitives"][0]["attributes"].as_object_mut().unwrap();
+        attributes.retain(|name, _| !name.ends_with("S_1"));
+    });
+    assert!(rigid.text("skin limb.gltf -o baked.glb --report").contains("negligible"));
+}

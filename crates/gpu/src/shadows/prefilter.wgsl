@@ -12,8 +12,6 @@ struct Work {
 @group(0) @binding(1) var source: texture_2d_array<f32>;
 
 var<workgroup> tile: array<vec4f, TILE_WIDTH * TILE_HEIGHT>;
-// One side of the Gaussian, from its middle.
-var<workgroup> gaussian: array<f32, 32>;
 
 fn moments_of(map: ShadowMap, stored: f32, part: u32) -> vec4f {
     let z = shadow_depth(map, stored);
@@ -57,12 +55,12 @@ fn in_tile(place: vec2i) -> u32 {
 }
 
 // Blurs four texels in a line, which share all but three of their loads: across the depths, or down the tile.
-fn blur(first: vec2i, map: ShadowMap, layer: u32, reach: i32, is_across: bool) -> array<vec4f, 4> {
+fn blur(first: vec2i, map: ShadowMap, layer: u32, sigma: f32, reach: i32, is_across: bool) -> array<vec4f, 4> {
     var sums = array(EMPTY, EMPTY, EMPTY, EMPTY);
     var weights = vec4f(0.0);
     var total = 0.0;
     for (var at = -reach; at <= reach + 3; at++) {
-        weights = vec4f(gaussian[abs(at)], weights.xyz);
+        weights = vec4f(shadow_gaussian(f32(at), sigma) * shadow_taper(f32(at), sigma), weights.xyz);
         total += weights.x;
         var moments: vec4f;
         if is_across {
@@ -93,14 +91,10 @@ fn blur_tile(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let corner = vec2i(group.xy) * vec2i(TILE_WIDTH, work.rows);
     let rows = min(work.rows, SHADOW_SIDE - corner.y);
     let thread = i32(index);
-    if thread < 32 {
-        gaussian[thread] = select(0.0, shadow_gaussian(f32(thread), sigma) * shadow_taper(f32(thread), sigma), thread <= reach);
-    }
-    workgroupBarrier();
 
     let left = vec2i(4 * (thread & 3), thread >> 2);
     if left.y < rows + 2 * reach {
-        var line = blur(corner + left - vec2i(0, reach), map, layer, reach, true);
+        var line = blur(corner + left - vec2i(0, reach), map, layer, sigma, reach, true);
         for (var at = 0; at < 4; at++) {
             tile[in_tile(left + vec2i(at, 0))] = line[at];
         }
@@ -110,7 +104,7 @@ fn blur_tile(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let top = vec2i(thread & 15, 4 * (thread >> 4));
     var column: array<vec4f, 4>;
     if top.y < rows {
-        column = blur(top + vec2i(0, reach), map, layer, reach, false);
+        column = blur(top + vec2i(0, reach), map, layer, sigma, reach, false);
     }
     workgroupBarrier();
     if top.y < rows {

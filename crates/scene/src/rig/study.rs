@@ -78,6 +78,7 @@ impl<'a> Study<'a> {
         let mut description = Description::of_model(path);
         let stage = &mut description.stage.base;
         (stage.size, stage.floor, stage.background) = (Some(size), Floor::Off, Some(Rgb::new(0.15, 0.15, 0.16)));
+        (description.shadows.base.cascades, description.shadows.base.shadow_size) = (Some(1), Some(1024));
         // Else each pose of its clips is framed.
         description.models[0].base.speed = 0.0;
         #[cfg_attr(not(feature = "centers"), expect(unused_mut))]

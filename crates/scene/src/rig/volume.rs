@@ -42,6 +42,8 @@ fn joint_of(primitive: &Primitive, triangle: [u32; 3], bones: &[Bone]) -> Option
             None => weights.push((influence.joint as usize, influence.weight / 3.0)),
         }
     }
+    // Where each corner follows one joint, all methods are alike.
+    triangle.iter().find(|&&vertex| influences.of(vertex as usize).len() > 1)?;
     weights.sort_by(|a, b| b.1.total_cmp(&a.1));
     let heaviest = weights.get(..2).filter(|pair| pair[1].1 > LEAST_WEIGHT)?;
     heaviest.iter().map(|&(joint, _)| joint).max_by_key(|&joint| (bones[joint].depth, joint))

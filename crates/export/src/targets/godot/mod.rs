@@ -67,6 +67,7 @@ impl Target for Godot {
             }
             folder.share("skinning.gdshader", Skinning { has_centers: super::has_centers() });
             folder.share("skinning.gd", include_str!("skinning.gd"));
+            folder.share("skinning_materials.gd", include_str!("skinning_materials.gd"));
             folder.share("haze.gdshader", Haze { uniforms: uniforms("Haze", &contents.values.haze) });
             folder.share("edges.gdshader", Edges { uniforms: uniforms("Edges", &contents.values.edges) });
         }

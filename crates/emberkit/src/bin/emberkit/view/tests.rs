@@ -301,3 +301,48 @@ fn a_broken_file_is_explained_and_opens_once_it_is_mended() {
         1
     );
 }
+
+#[test]
+fn a_rig_opens_on_its_skinning_with_its_clips_and_a_joint_to_bend() {
+    let (mut desk, tube) = (Desk::with([]), emberkit_core::samples::limb(9, 8));
+    let weights = (0..72).flat_map(|vertex| [1.0 - (vertex / 8) as f32 / 8.0, (vertex / 8) as f32 / 8.0, 0.0, 0.0]);
+    let floats = |values: Vec<f32>| Vec::from_iter(values.into_iter().flat_map(f32::to_le_bytes));
+    let lists = [
+        ("VEC3", 5126, 72, floats(tube.vertices.positions.iter().flat_map(|position| position.to_array()).collect())),
+        ("VEC4", 5126, 72, floats(weights.collect())),
+        ("VEC4", 5121, 72, [0, 1, 0, 0].repeat(72)),
+        ("SCALAR", 5125, 384, tube.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()).collect()),
+        ("SCALAR", 5126, 1, floats(vec![1.0])),
+        ("VEC4", 5126, 1, floats(vec![0.8, 0.0, 0.0, 0.6])),
+    ];
+    let mut gltf = serde_json::json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0, 2] }], "skins": [{ "joints": [0, 1] }],
+        "nodes": [{ "children": [1] }, { "name": "elbow" }, { "mesh": 0, "skin": 0 }],
+        "meshes": [{ "primitives": [{ "indices": 3, "attributes": { "POSITION": 0, "WEIGHTS_0": 1, "JOINTS_0": 2 } }] }],
+        "animations": [{ "name": "wring", "samplers": [{ "input": 4, "output": 5 }], "channels": [{ "sampler": 0, "target": { "node": 1, "path": "rotation" } }] }],
+        "buffers": [], "bufferViews": [], "accessors": [],
+    });
+    for (at, (kind, component, count, bytes)) in lists.into_iter().enumerate() {
+        let entry = serde_json::json!({
+            "buffers": { "uri": format!("{at}.bin"), "byteLength": bytes.len() },
+            "bufferViews": { "buffer": at, "byteLength": bytes.len() },
+            "accessors": { "bufferView": at, "type": kind, "componentType": component, "count": count },
+        });
+        entry
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(list, entry)| gltf[list].as_array_mut().unwrap().push(entry.clone()));
+        std::fs::write(desk.path(&format!("{at}.bin")), bytes).unwrap();
+    }
+    std::fs::write(desk.path("arm.gltf"), gltf.to_string()).unwrap();
+    desk.drop_files(&["arm.gltf"]);
+    desk.wait_for("wring, 1.0 s");
+    assert!(desk.shows("Twist") && desk.shows("Play"));
+    desk.click("No clip");
+    assert!(!desk.shows("Play"));
+    desk.click("Find the worst spot");
+    desk.wait_for("Play");
+    desk.click("Scene and export");
+    assert!(desk.shows("Shadows"));
+}
