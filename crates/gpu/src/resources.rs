@@ -70,6 +70,12 @@ pub const fn texture_2d(filterable: bool, multisampled: bool) -> wgpu::BindingTy
     wgpu::BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled }
 }
 
+/// The place in a layout of a 2D texture that is written.
+pub const fn storage_2d(format: wgpu::TextureFormat) -> wgpu::BindingType {
+    let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
+    wgpu::BindingType::StorageTexture { access, format, view_dimension }
+}
+
 /// A layout with `types` at bindings 0, 1 and so on.
 pub fn layout(
     device: &wgpu::Device,

@@ -75,10 +75,9 @@ enum Pipeline {
 }
 
 /// A job that is ready to [`record`].
-pub struct Call {
-    pipeline: Pipeline,
-    group: wgpu::BindGroup,
-    target: wgpu::TextureView,
+pub enum Call {
+    Draw { pipeline: wgpu::RenderPipeline, group: wgpu::BindGroup, target: wgpu::TextureView },
+    Dispatch { pipeline: wgpu::ComputePipeline, group: wgpu::BindGroup, workgroups: [u32; 2] },
 }
 
 /// What one job keeps from frame to frame.
@@ -119,11 +118,9 @@ impl<R: Recipe> Screen<R> {
         }
     }
 
-    /// The picture in `slot`, which is made anew if it is missing or has another size.
+    /// A [`scratch`] for its stage.
     pub fn scratch(&self, slot: &mut Option<wgpu::TextureView>, size: Size) -> wgpu::TextureView {
-        slot.take_if(|view| resources::size_of_view(view) != size);
-        slot.get_or_insert_with(|| resources::texture(&self.device, &resources::plain(size, HDR, self.stage.usage())))
-            .clone()
+        scratch(&self.device, self.stage, slot, size)
     }
 
     /// Records writing the uniforms of `job`. Jobs that are prepared before any is recorded each need a `slot` of their own.
@@ -152,32 +149,43 @@ impl<R: Recipe> Screen<R> {
                 first.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView)),
             )
         });
-        Call { pipeline: pipeline.clone(), group, target: job.target.clone() }
+        let texture = job.target.texture();
+        let workgroups = [texture.width().div_ceil(WORKGROUP[0]), texture.height().div_ceil(WORKGROUP[1])];
+        match pipeline.clone() {
+            Pipeline::Render(pipeline) => Call::Draw { pipeline, group, target: job.target.clone() },
+            Pipeline::Compute(pipeline) => Call::Dispatch { pipeline, group, workgroups },
+        }
     }
 }
 
-/// Records `calls` in order. Those in compute shaders share a pass, since a pass costs more than a small dispatch does.
+/// The picture in `slot`, which is made anew if it is missing or has another size.
+pub fn scratch(
+    device: &wgpu::Device,
+    stage: Stage,
+    slot: &mut Option<wgpu::TextureView>,
+    size: Size,
+) -> wgpu::TextureView {
+    slot.take_if(|view| resources::size_of_view(view) != size);
+    slot.get_or_insert_with(|| resources::texture(device, &resources::plain(size, HDR, stage.usage()))).clone()
+}
+
+/// Records `calls` in order, which are all of one kind. Dispatches share a pass.
 pub fn record(encoder: &mut wgpu::CommandEncoder, label: &str, calls: &[Call]) {
     let mut shared = None;
-    for Call { pipeline, group, target } in calls {
-        match pipeline {
-            Pipeline::Render(pipeline) => {
+    for call in calls {
+        match call {
+            Call::Draw { pipeline, group, target } => {
                 let mut pass = resources::begin(encoder, label, Some(resources::cleared(target)), None);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, group, &[]);
                 pass.draw(0..3, 0..1);
             }
-            Pipeline::Compute(pipeline) => {
+            Call::Dispatch { pipeline, group, workgroups: [across, down] } => {
                 let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
                 let pass = shared.get_or_insert_with(|| encoder.begin_compute_pass(&descriptor).forget_lifetime());
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, group, &[]);
-                let target = target.texture();
-                pass.dispatch_workgroups(
-                    target.width().div_ceil(WORKGROUP[0]),
-                    target.height().div_ceil(WORKGROUP[1]),
-                    1,
-                );
+                pass.dispatch_workgroups(*across, *down, 1);
             }
         }
     }
@@ -228,8 +236,7 @@ fn compile<R: Recipe>(
                     if all(id.xy < textureDimensions(result)) {{ textureStore(result, id.xy, shade(vec2f(id.xy) + 0.5)); }}
                 }}"
             );
-            let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
-            types.push(wgpu::BindingType::StorageTexture { access, format: *format, view_dimension });
+            types.push(resources::storage_2d(*format));
             let layout = resources::layout(device, wgpu::ShaderStages::COMPUTE, &types);
             let pipeline = Shader::new(device, R::LABEL, &wgsl, &[&layout]).compute("main");
             (layout, Pipeline::Compute(pipeline))

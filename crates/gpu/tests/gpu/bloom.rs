@@ -90,3 +90,21 @@ fn transparency_is_kept() {
     let glow = glow(&lamp, Params::default());
     assert!(glow[(56, 32)].x > 0.05 && glow.pixels().iter().all(|pixel| pixel.w == 0.0));
 }
+
+#[test]
+fn tiles_in_compute_shaders_glow_as_whole_levels_do() {
+    let [mut levels, mut tiles] = [Stage::Fragment, Stage::Compute]
+        .map(|stage| Effects::new(&GPU.device, &Config { stage, ..Config::new(FLOATS) }));
+    for (width, height, radius) in
+        [(1, 1, 0.3), (70, 9, 0.3), (97, 130, 0.1), (301, 121, 0.3), (640, 360, 1.0), (131, 2100, 1.0)]
+    {
+        let (size, chain) =
+            (Size::new(width, height), [Effect::Bloom(Params { radius, threshold: 0.4, ..Params::default() })]);
+        let (source, target) = (texture(&pattern(size)), target(size));
+        let [wanted, found] = [&mut levels, &mut tiles].map(|effects| {
+            read(&target, |encoder| effects.encode(encoder, &Views::new(&source, &target), Clock::at(0.0), &chain))
+        });
+        let error = largest_difference(&wanted, &found);
+        assert!(error < 0.004, "{size}: {error}");
+    }
+}

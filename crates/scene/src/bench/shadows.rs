@@ -82,12 +82,7 @@ pub fn shadows(
     let (device, format) = (&gpu.device, wgpu::TextureFormat::Rgba8Unorm);
     let projection = glam::camera::rh::proj::directx::perspective_infinite_reverse(1.0, 16.0 / 9.0, 0.1);
     let (view, sun) = (View::new(Mat4::IDENTITY, projection), Light::Sun { direction: Vec3::new(0.6, -1.0, -0.8) });
-    let storage = wgpu::BindingType::StorageTexture {
-        access: wgpu::StorageTextureAccess::WriteOnly,
-        format,
-        view_dimension: wgpu::TextureViewDimension::D2,
-    };
-    let layout = resources::layout(device, wgpu::ShaderStages::COMPUTE, &[storage]);
+    let layout = resources::layout(device, wgpu::ShaderStages::COMPUTE, &[resources::storage_2d(format)]);
     let target = gpu
         .guard(|| resources::texture(device, &resources::plain(size, format, wgpu::TextureUsages::STORAGE_BINDING)))?;
     let target = resources::bind(device, &layout, [wgpu::BindingResource::TextureView(&target)]);

@@ -28,24 +28,27 @@ fn bloom_extract(p: BloomParams, pixel: vec2f) -> vec3f {
     return sum;
 }
 
-// Nine taps, `reach` apart, of which each outer row and column weighs `side`.
-fn bloom_blur(place: vec2f, reach: f32, side: f32) -> vec3f {
+// Weights of 1 5 10 10 5 1 each way, in nine taps.
+fn bloom_halve(pixel: vec2f) -> vec3f {
     var sum = vec3f(0.0);
     for (var at = 0; at < 9; at++) {
         let offset = vec2f(f32(at % 3), f32(at / 3)) - 1.0;
-        let weight = mix(vec2f(1.0 - 2.0 * side), vec2f(side), abs(offset));
-        sum += bloom_source(place + offset * reach) * (weight.x * weight.y);
+        let weight = mix(vec2f(20.0 / 32.0), vec2f(6.0 / 32.0), abs(offset));
+        sum += bloom_source(2.0 * pixel + offset * (5.0 / 3.0)) * (weight.x * weight.y);
     }
     return sum;
 }
 
-// Weights of 1 5 10 10 5 1 each way.
-fn bloom_halve(pixel: vec2f) -> vec3f {
-    return bloom_blur(2.0 * pixel, 5.0 / 3.0, 6.0 / 32.0);
-}
-
+// A tent over bilinear doubling, which is weights of 1 5 7 3 or their mirror image, in four taps.
 fn bloom_double(pixel: vec2f) -> vec3f {
-    return bloom_blur(0.5 * pixel, 1.0, 0.25);
+    let inwards = sign(0.5 - fract(0.5 * pixel));
+    var sum = vec3f(0.0);
+    for (var at = 0; at < 4; at++) {
+        let is_inner = vec2f(f32(at & 1), f32(at >> 1));
+        let weight = mix(vec2f(6.0 / 16.0), vec2f(10.0 / 16.0), is_inner);
+        sum += bloom_source(0.5 * pixel + inwards * mix(vec2f(-11.0 / 12.0), vec2f(0.55), is_inner)) * (weight.x * weight.y);
+    }
+    return sum;
 }
 
 // Glow is light with no cover, so alpha stays as it is.

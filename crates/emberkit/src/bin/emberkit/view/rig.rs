@@ -16,6 +16,8 @@ use super::scene::ScenePane;
 use super::worker::Worker;
 
 const SIZE: Size = Size::new(400, 720);
+/// The height of the words above each picture.
+const CAPTION: f32 = 34.0;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Request {
@@ -99,6 +101,7 @@ impl RigPane {
     }
 
     fn show_methods(&mut self, ui: &mut egui::Ui) {
+        ui.add_space(CAPTION);
         let (room, count) = (ui.available_rect_before_wrap(), self.textures.len() as f32);
         let size = egui::vec2(SIZE.width as f32 * count, SIZE.height as f32);
         let all = egui::Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
@@ -107,7 +110,12 @@ impl RigPane {
             let [left, right] = [at, at + 1].map(|edge| all.left() + all.width() * edge as f32 / count);
             let place = egui::Rect::from_x_y_ranges(left + 1.0..=right - 1.0, all.y_range());
             ui.painter().image(texture.id(), place, WHOLE, egui::Color32::WHITE);
-            caption(ui, place, egui::Align2::CENTER_TOP, &format!("{method}: {:.0}% of the volume", 100.0 * kept));
+            caption(
+                ui,
+                place.translate(egui::vec2(0.0, -CAPTION)),
+                egui::Align2::CENTER_TOP,
+                &format!("{method}: {:.0}% of the volume", 100.0 * kept),
+            );
         }
         let (canvas, look) = (ui.allocate_rect(all, egui::Sense::drag()), &mut self.request.look);
         let wheel = if canvas.hovered() { ui.input(|input| input.smooth_scroll_delta.y) } else { 0.0 };

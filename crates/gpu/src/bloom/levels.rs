@@ -1,10 +1,10 @@
-//! The bloom pyramid alone. [`Effects`](crate::effects::Effects) builds one and adds its glow to the picture.
+//! The pyramid in fragment shaders, with a pass for each level.
 
 use emberkit_core::bloom::Params;
 use emberkit_core::params::{Parameters, uniform};
 
 use crate::resources::size_of_view;
-use crate::screen::{self, Call, HDR, Input, Job, Recipe, Screen, Stage};
+use crate::screen::{Call, HDR, Input, Job, Recipe, Screen, Stage};
 
 const LOAD: &str = "textureLoad(source, clamp(vec2i(place), vec2i(0), vec2i(textureDimensions(source)) - 1), 0)";
 const SAMPLE: &str = "textureSampleLevel(source, bilinear, place * uniforms.texel, 0.0)";
@@ -42,36 +42,19 @@ impl Recipe for Step {
     }
 }
 
-/// The pass.
 #[derive(Debug)]
-pub struct Pyramid {
+pub struct Levels {
     screen: Screen<Step>,
     /// Each level on the way down and on the way up.
     levels: Vec<[Option<wgpu::TextureView>; 2]>,
 }
 
-impl Pyramid {
-    /// Its textures are made, and its shaders compiled, on first use.
-    pub fn new(device: &wgpu::Device, stage: Stage) -> Self {
-        Self { screen: Screen::new(device, stage), levels: Vec::new() }
+impl Levels {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self { screen: Screen::new(device, Stage::Fragment), levels: Vec::new() }
     }
 
-    /// Records blurring what is bright in `source`. Returns the glow before intensity and tint, at half the size
-    /// rounded up, in a texture that the next call reuses.
-    pub fn encode(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        source: &wgpu::TextureView,
-        params: &Params,
-    ) -> wgpu::TextureView {
-        let mut calls = Vec::new();
-        let glow = self.prepare(encoder, source, params, &mut calls);
-        screen::record(encoder, Step::LABEL, &calls);
-        glow
-    }
-
-    /// Like [`Self::encode`], but adds its `calls` to others.
-    pub(crate) fn prepare(
+    pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         source: &wgpu::TextureView,
