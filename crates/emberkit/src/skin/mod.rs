@@ -60,13 +60,18 @@ impl WorstSpot {
             return "The gain is negligible: no joint has a volume of blended skin around it.".into();
         };
         let (linear, centers) = (100.0 * spot.linear, 100.0 * spot.centers);
-        match (1.0 - spot.linear).abs() - (1.0 - spot.centers).abs() < NEGLIGIBLE {
+        let gain = |from: f32, to: f32| (1.0 - from).abs() - (1.0 - to).abs();
+        let verdict = match gain(spot.linear, spot.centers) < NEGLIGIBLE {
             true => format!(
                 "The gain is negligible: at the worst spot, linear skinning keeps {linear:.0}% of the volume, and centers {centers:.0}%."
             ),
             false => format!(
                 "At the worst spot, centers keep {centers:.0}% of the volume, where linear skinning keeps {linear:.0}%."
             ),
+        };
+        match gain(spot.centers, spot.dual_quaternion) < NEGLIGIBLE {
+            true => verdict,
+            false => format!("{verdict} Dual quaternions keep {:.0}%, but may bulge.", 100.0 * spot.dual_quaternion),
         }
     }
 }

@@ -37,10 +37,12 @@ export function report(contenders) {
   document.body.style.setProperty('--aspect', `${aspect}`);
   // A loop ends on its first frame, so that the seam can be stepped over.
   const frames = loop ? [...source.keys, 1] : source.keys, canvases = document.querySelectorAll('canvas');
-  const followers = [flipbook(canvases[0], source.book), flipbook(canvases[2], plain.book)];
+  // Followers ask for each frame after the leader has, or they would show its last age.
+  /** @type {ReturnType<typeof flipbook>[]} */
+  const followers = [source, plain].map(({ book }, at) => flipbook(canvases[2 * at], book, () => play.textContent === 'Pause' && followers[at].set({})));
   const leader = flipbook(canvases[1], baked.book, (state) => {
     const shown = nearest(frames, (age) => age, state.age);
-    followers.forEach((player, at) => player.set({ age: at ? state.age : shown, playing: false }));
+    queueMicrotask(() => followers.forEach((player, at) => player.set({ age: at ? state.age : shown, playing: false })));
     frame.valueAsNumber = frames.indexOf(shown);
     play.textContent = state.playing ? 'Pause' : 'Play';
     trace('now', `M${state.age} 0V1`);

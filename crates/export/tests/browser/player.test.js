@@ -1,4 +1,5 @@
 // The flipbook's page and script, in Chromium.
+/* global book */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';

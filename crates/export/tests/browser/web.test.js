@@ -1,4 +1,5 @@
 // The living picture's page and script, in Chromium.
+/* global options */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -51,6 +52,31 @@ test('the module has named exports, and separate pictures load from a server', a
   const server = await serve(), page = await hazy(t, `${server}/apart/index.html`);
   assert.deepEqual(await page.evaluate(async () => Object.keys(await import('./emberkit.module.js'))), ['haze']);
   for (const name of ['index.html', 'effect.js']) assert.doesNotMatch(`${fs.readFileSync(at(`apart/${name}`))}`, /base64/);
+});
+
+test('an edited page takes a new title, and keeps one whose file is no longer exported', async (t) => {
+  const edit = (name, from, to) => write(`${name}/index.html`, `${fs.readFileSync(at(`${name}/index.html`))}`.replace(from, to));
+  run('export web photo.png -o words --title One');
+  edit('words', '>One</h1>', '>Mine</h1>');
+  for (const [title, wanted] of [['One', 'Mine'], ['Two', 'Two']]) {
+    run(`export web photo.png -o words --title ${title}`);
+    assert.equal(await (await hazy(t, 'words')).locator('h1').textContent(), wanted);
+  }
+  run('export web photo.png -o logo --title title.svg --separate');
+  edit('logo', '<body>', '<body><!-- mine -->');
+  run('export web photo.png -o logo');
+  assert.ok(whiteness(await picture(await hazy(t, 'logo'))) > 6000);
+});
+
+test('the element follows its image, and finds separate maps from another folder', async (t) => {
+  run('export web photo.png -o beside --separate --maps maps.png');
+  write('element.html', '<link rel="icon" href="data:,"><script src="beside/emberkit.js"></script><script src="beside/effect.js"></script><emberkit-haze><img src="photo.png"></emberkit-haze>');
+  const page = await open(t, `${await serve()}/element.html`);
+  assert.match(await page.evaluate(() => options.maps), /beside\/maps\.png$/);
+  await page.waitForSelector('canvas');
+  await page.evaluate(() => (document.querySelector('emberkit-haze').innerHTML = '<img src="maps.png">'));
+  await page.waitForSelector('img[src="maps.png"] + canvas');
+  page.messages = page.messages.filter((message) => !message.includes('CONTEXT_LOST'));
 });
 
 test('a mistake in the options is named, and changes nothing', async (t) => {

@@ -87,7 +87,7 @@ impl Rig {
         // By the spot's width, so that it is how far the skin sinks. What every method loses is the pose's own doing.
         let loss = |joint: usize, joints: &[_]| {
             let [linear, rigid] =
-                [Method::Linear, Method::DualQuaternion].map(|method| samples[joint].kept(model, joints, method));
+                [Method::Linear, Method::DualQuaternion].map(|method| samples[joint].cones_kept(model, joints, method));
             let spot = &self.spots[joint];
             let scale = joints[spot.joint].matrix().determinant();
             let share = rigid.min(1.0) - linear.max(0.0);

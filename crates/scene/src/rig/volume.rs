@@ -1,9 +1,10 @@
 //! The volume that the skin keeps around each joint.
 //!
-//! It is that of the cones from the joint to its blended triangles. Rigid parts turn about the joint, so all of the change is in
-//! those, and the mesh need not be closed.
+//! Rigid parts turn about the joint, so all of its change is in the cones from the joint to its blended triangles. The mesh need
+//! not be closed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::OnceLock;
 
 use emberkit_core::Vec3;
 use emberkit_core::model::{Model, Primitive};
@@ -20,8 +21,9 @@ pub struct Spot {
     pub joint: usize,
     pub bone: Bone,
     pieces: Vec<Piece>,
-    /// At rest, and negative if the triangles face inwards.
+    /// That of its cones at rest, which is negative if the triangles face inwards.
     pub volume: f32,
+    with_lids: OnceLock<f32>,
 }
 
 /// Some triangles of one primitive.
@@ -80,7 +82,7 @@ pub fn spots(model: &Model, bones: &[Vec<Bone>], most: usize) -> Vec<Spot> {
         let pieces =
             chosen.chunk_by(|a, b| a.0 == b.0).map(|run| Piece::new(run[0].0, run.iter().map(|each| each.1))).collect();
         // The cones cancel where a joint lies far outside its skin.
-        (volume.abs() > 0.3 * gross).then_some(Spot { skin, joint, bone, pieces, volume })
+        (volume.abs() > 0.3 * gross).then_some(Spot { skin, joint, bone, pieces, volume, with_lids: OnceLock::new() })
     };
     by_joint.into_iter().filter_map(spot).collect()
 }
@@ -114,8 +116,40 @@ impl Spot {
         self.pieces.iter().flat_map(|piece| piece.posed(model, joints, method)).collect()
     }
 
-    /// The share of its volume that `method` keeps, apart from the joint's own scale.
+    /// The share of what it encloses that `method` keeps.
     pub fn kept(&self, model: &Model, joints: &[Joint], method: Method) -> f32 {
+        let whole = self.with_lids.get_or_init(|| (1.0 + self.lids(model) / self.volume).max(1.0));
+        (1.0 + (self.cones_kept(model, joints, method) - 1.0) / whole).max(0.0)
+    }
+
+    /// The cones to two lids, which close it before and after the joint.
+    fn lids(&self, model: &Model) -> f32 {
+        let (Bone { head, tail, .. }, mut open) = (self.bone, HashSet::new());
+        for piece in &self.pieces {
+            let positions = &model.meshes[piece.mesh][piece.primitive].vertices.positions;
+            // By position, since a seam in the UVs doubles vertices.
+            let place = |corner: usize| (positions[piece.vertices[corner] as usize] + 0.0).to_array().map(f32::to_bits);
+            for [from, to] in
+                piece.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).map(|edge| edge.map(place))
+            {
+                if !open.remove(&[to, from]) {
+                    open.insert([from, to]);
+                }
+            }
+        }
+        let edges =
+            BTreeSet::from_iter(open).into_iter().map(|edge| edge.map(|end| Vec3::from(end.map(f32::from_bits))));
+        let (after, before): (Vec<_>, Vec<_>) =
+            edges.partition(|[from, to]| (from.midpoint(*to) - head).dot(tail - head) > 0.0);
+        let lid = |rim: Vec<[Vec3; 2]>| {
+            let middle = rim.as_flattened().iter().sum::<Vec3>() / (2 * rim.len()) as f32;
+            rim.iter().map(|&[from, to]| cone([to, from, middle], head)).sum::<f32>()
+        };
+        lid(before) + lid(after)
+    }
+
+    /// The share of its cones' volume that `method` keeps, apart from the joint's own scale.
+    pub fn cones_kept(&self, model: &Model, joints: &[Joint], method: Method) -> f32 {
         let matrix = joints[self.joint].matrix();
         let (tip, wanted) = (matrix.transform_point3(self.bone.head), self.volume * matrix.determinant());
         let of_piece = |piece: &Piece| {

@@ -15,11 +15,24 @@ export function define(tag, source, usual, start) {
     static observedAttributes = [source, ...Object.keys(usual).flatMap((name) => [name, name.replaceAll('_', '-')])];
     /** @type {Effect<object> | undefined} */
     effect;
+    /** @type {Element | null | undefined} */
+    #picture;
+
+    constructor() {
+      super();
+      new MutationObserver(() => this.#picture !== this.querySelector('img') && this.#restart()).observe(this, { childList: true, subtree: true });
+    }
+
+    #restart() {
+      this.disconnectedCallback();
+      this.connectedCallback();
+    }
 
     connectedCallback() {
       // Its children may not have been parsed yet.
       if (document.readyState === 'loading') return addEventListener('DOMContentLoaded', () => this.connectedCallback());
       const own = [...this.attributes].filter(({ name }) => !(name in this || /^(class$|tabindex$|data-|aria-|_)/.test(name)));
+      this.#picture = this.querySelector('img');
       if (this.isConnected) this.effect ??= start(this, Object.fromEntries(own.map(({ name, value }) => [optionOf(name), value])));
     }
 
@@ -31,8 +44,7 @@ export function define(tag, source, usual, start) {
     attributeChangedCallback(name, before, value) {
       if (!this.effect || value === before) return;
       if (name !== source && value !== null) return this.effect.set({ [optionOf(name)]: value });
-      this.disconnectedCallback();
-      this.connectedCallback();
+      this.#restart();
     }
   });
 }

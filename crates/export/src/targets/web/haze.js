@@ -96,7 +96,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
       if (isNew('cause', cause)) warn(`the title does not ripple, because ${cause}`);
     }
     if (title) hide(title, strokes.length > 0 && 'title');
-    if (!isNew('title', [strokes.map(([text, ...rest]) => [typeof text === 'string' ? text : [text.currentSrc, text.complete], rest]), canvas.width, canvas.height, document.fonts.status])) return;
+    if (!isNew('title', [strokes.map(([text, ...rest]) => [typeof text === 'string' ? text : text.currentSrc, rest]), canvas.width, canvas.height, document.fonts.status])) return;
     const pixels = [canvas.width, canvas.height], places = strokes.map(([, place]) => place);
     const corner = [0, 1].map((axis) => Math.floor((Math.min(pixels[axis], ...places.map((place) => place[axis])) - TITLE_MARGIN) * density));
     const size = [0, 1].map((axis) => Math.min(largest, Math.max(1, ...places.map((place) => Math.ceil((place[axis] + place[axis + 2] + TITLE_MARGIN) * density) - corner[axis]))));
@@ -145,7 +145,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
   }
 
   async function start() {
-    if (!(photo instanceof HTMLImageElement) || (title && !(title instanceof Element))) throw new Error('it needs an <img> element, and any title must be an element');
+    if (!(photo instanceof HTMLImageElement) || (title && !(title instanceof Element))) throw new Error('it needs an <img> element, and a title must be an element');
     await photo.decode().catch(() => Promise.reject(new Error(`${photo.src.slice(0, 200)} cannot be loaded`)));
     if (/\.gif$|^data:image\/gif/i.test(photo.currentSrc)) throw new Error('a GIF would stop playing');
     const loaded = mapsUrl && (await load(mapsUrl));

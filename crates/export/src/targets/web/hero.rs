@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use askama::Template;
-use emberkit_core::{Image, Raster, color, haze, resample};
+use emberkit_core::{Image, Raster, color, resample};
 use emberkit_files::guides::maps_png;
 use emberkit_files::{FileError, Problem, Terms, extension, image};
 use serde_json::json;
 
 use super::lettering::Lettering;
-use super::{Script, Site, declaration, loading_effect, params_json};
+use super::{Script, Site, data_address, loading_effect, params_json};
 use crate::translate::pattern;
-use crate::{ExportError, Photo};
+use crate::{Contents, ExportError, Photo};
 
 /// A photo that is larger is made smaller, and one that is heavier becomes a JPEG, so that the page loads quickly.
 const PHOTO_SIDE: usize = 2048;
@@ -36,8 +36,8 @@ struct Page<'a> {
     width: f32,
 }
 
-pub(super) fn page(site: &mut Site, photo: &Photo, haze: &haze::Params) -> Result<(), ExportError> {
-    let mut options = params_json(haze);
+pub(super) fn page(site: &mut Site, photo: &Photo, contents: &Contents) -> Result<(), ExportError> {
+    let mut options = params_json(&contents.values.haze);
     options["maps"] =
         json!(photo.maps.clone().map(maps_png).transpose()?.map(|png| site.address("maps.png", "image/png", &png)));
     let (svg, params) = (photo.guides.title.as_ref(), &photo.guides.params);
@@ -79,22 +79,51 @@ pub(super) fn page(site: &mut Site, photo: &Photo, haze: &haze::Params) -> Resul
     }
     .to_string();
     // These stand in the page itself, so that it shows without scripts.
+    let (fresh, folder) = (page.clone(), contents.folder.to_owned());
     let renew = move |page: &str| {
         let earlier = pattern(r#"width="\d+" height="\d+" src="(?:data:image/\w+;base64,[^"]*|photo\.(?:jpg|png))""#);
-        let page = earlier.replace(page, regex::NoExpand(&attributes)).into_owned();
+        let page = retitled(&earlier.replace(page, regex::NoExpand(&attributes)), &fresh);
         let links = [
-            (r#"(<h1><img [^>]*src=")(?:data:|title\.)[^"]*"#, drawing.as_ref().map(|drawing| &drawing.0)),
-            (r#"(Title; src: url\(")(?:data:|title\.)[^"]*"#, font_file.as_ref()),
+            (r#"(<h1><img [^>]*src=")((?:data:|title\.)[^"]*)"#, drawing.as_ref().map(|drawing| &drawing.0)),
+            (r#"(Title; src: url\(")((?:data:|title\.)[^"]*)"#, font_file.as_ref()),
         ];
         let relink = |page: String, (link, address): (&str, Option<&String>)| {
-            address.map_or(page.clone(), |address| pattern(link).replace(&page, format!("${{1}}{address}")).into())
+            let renewed = |found: &regex::Captures| {
+                let address = address.cloned().or_else(|| inlined(&folder, &found[2]));
+                format!("{}{}", &found[1], address.as_deref().unwrap_or(&found[2]))
+            };
+            pattern(link).replace(&page, renewed).into()
         };
         loading_effect(&links.into_iter().fold(page, relink), "options")
     };
     site.folder.add_on(Terms::renewed(renew), "index.html", page);
-    site.folder.add("effect.js", declaration("options", &options));
+    site.declare("options", &options, &["maps"]);
     Script::haze().add_to(&mut site.folder);
     Ok(())
+}
+
+/// An edited `page` with the words of the `fresh` one and their size, unless those are what it was last exported with.
+fn retitled(page: &str, fresh: &str) -> String {
+    let heading = pattern(r#"(?s)data-exported="([^"]*)"([^>]*>)(.*?)</h1>"#);
+    let Some((old, new)) = heading.captures(page).zip(heading.captures(fresh)).filter(|(old, new)| old[1] != new[1])
+    else {
+        return page.into();
+    };
+    let page = page.replacen(&old[0], &format!(r#"data-exported="{}"{}{}</h1>"#, &new[1], &old[2], &new[3]), 1);
+    let size = pattern(r"font-size: min\(clamp.*");
+    size.replace(&page, regex::NoExpand(size.find(fresh).map_or("", |found| found.as_str()))).into()
+}
+
+/// The title's file called `name` as an address, for an edited page that still shows what this export removes.
+fn inlined(folder: &Path, name: &str) -> Option<String> {
+    let kind = match name.strip_prefix("title.")? {
+        "svg" => "image/svg+xml".into(),
+        "png" => "image/png".into(),
+        "jpg" => "image/jpeg".into(),
+        font @ ("ttf" | "otf" | "woff" | "woff2") => format!("font/{font}"),
+        _ => return None,
+    };
+    Some(data_address(&kind, &std::fs::read(folder.join(name)).ok()?))
 }
 
 /// In CSS, anything can be written by its number.

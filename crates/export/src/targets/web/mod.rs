@@ -44,7 +44,7 @@ impl Target for Web {
         let mut site = Site { folder: Folder::default(), is_separate: contents.separate };
         match (&contents.flipbook, &contents.photo) {
             (Some(flipbook), _) => player(&mut site, flipbook)?,
-            (_, Some(photo)) => hero::page(&mut site, photo, &contents.values.haze)?,
+            (_, Some(photo)) => hero::page(&mut site, photo, contents)?,
             _ => return Err(ExportError::NothingToShow),
         }
         Ok(site.folder)
@@ -63,10 +63,19 @@ impl Site {
     /// The address of `bytes`, which are of this `kind`, and get `name` if they are a file.
     fn address(&mut self, name: &str, kind: &str, bytes: &[u8]) -> String {
         if !self.is_separate {
-            return format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes));
+            return data_address(kind, bytes);
         }
         self.folder.add_bytes(name, bytes.into());
         name.into()
+    }
+
+    /// Adds `effect.js`, which declares `name`. Its `pictures` are found beside it, wherever the page is.
+    fn declare(&mut self, name: &str, value: &Value, pictures: &[&str]) {
+        let mut text = format!("// Written by emberkit, and written again by each export.\nconst {name} = {value:#};");
+        for key in pictures.iter().filter(|key| self.is_separate && value[**key].is_string()) {
+            text += &format!("\n{name}.{key} = new URL({name}.{key}, document.currentScript.src).href;");
+        }
+        self.folder.add("effect.js", text);
     }
 
     /// `flipbook` as the player takes it. It shows the colour alone, as `play` does.
@@ -81,9 +90,8 @@ impl Site {
     }
 }
 
-/// The text of `effect.js`, which declares `name`.
-fn declaration(name: &str, value: &Value) -> String {
-    format!("// Written by emberkit, and written again by each export.\nconst {name} = {value:#};")
+fn data_address(kind: &str, bytes: &[u8]) -> String {
+    format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
 /// A page that declares `name` itself would never show a new export. It loads `effect.js` instead, and keeps the rest.
@@ -123,13 +131,14 @@ pub(crate) fn params_type(name: &str, params: &impl Parameters) -> String {
 
 /// A page that plays `flipbook`, with a slider to scrub it.
 fn player(site: &mut Site, flipbook: &NamedFlipbook) -> Result<(), ExportError> {
-    let (book, folder) = (site.book(flipbook)?, &mut site.folder);
+    let book = site.book(flipbook)?;
+    site.declare("book", &book, &["color", "motion", "lighting"]);
+    let folder = &mut site.folder;
     folder.add_on(
         Terms::renewed(|page| loading_effect(page, "book")),
         "index.html",
         PlayerPage { title: &flipbook.title },
     );
-    folder.add("effect.js", declaration("book", &book));
     if site.is_separate {
         folder.add("effect.json", format!("{book:#}"));
     }

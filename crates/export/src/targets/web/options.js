@@ -6,7 +6,7 @@ export const warn = (message) => console.warn(`emberkit: ${message}`);
  * @param {Error} error
  */
 export function explain({ name, message }) {
-  warn(`not running: ${name === 'SecurityError' ? 'WebGL may not read the picture; serve it from this site, or with CORS headers and a crossorigin attribute' : message}`);
+  warn(`not running: ${name === 'SecurityError' ? 'the picture must be on this server, or have CORS headers and a crossorigin attribute' : message}`);
   return false;
 }
 

@@ -66,7 +66,7 @@ export function strokesOf(title, canvas, pen) {
   }
   /** @type {(node: Node) => Stroke[]} */
   function within(node) {
-    if (node instanceof HTMLImageElement) return [[node, placeOf(node)]];
+    if (node instanceof HTMLImageElement) return node.naturalWidth ? [[node, placeOf(node)]] : [];
     if (!(node instanceof Text && node.parentElement)) return [...node.childNodes].flatMap(within);
     const style = getComputedStyle(node.parentElement), { direction, textTransform } = style, strokes = [];
     const font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
