@@ -234,6 +234,7 @@ fn damaged_models_are_baked_or_refused() {
     }
 }
 
+#[cfg(feature = "gpu")]
 #[test]
 fn the_report_finds_the_worst_moment_and_the_volume_that_each_method_keeps() {
     let scratch = rig(|_| ());
@@ -248,6 +249,7 @@ fn the_report_finds_the_worst_moment_and_the_volume_that_each_method_keeps() {
     scratch.refuses("skin limb.gltf -o mine.glb --report", 1, &["mine.html", "move it"]);
 }
 
+#[cfg(feature = "gpu")]
 #[test]
 fn the_report_turns_a_rig_with_no_clips_and_admits_a_negligible_gain() {
     let still = rig(|gltf| drop(gltf.as_object_mut().unwrap().remove("animations")));

@@ -58,7 +58,7 @@ fn morph_targets_apply_before_the_skin() {
     primitive.morphs =
         (1..7).map(|step| Vertices { positions: deltas(step), normals: deltas(5), ..Default::default() }).collect();
     let (mut mesh, buffer) = (Mesh::new(&GPU.device, &primitive).unwrap(), upload(&joints));
-    let pass = Skinning::new(&GPU.device, &Config { method: Method::Centers });
+    let pass = Skinning::new(&GPU.device, &Config { method: Method::DualQuaternion });
     for weights in [[0.5, 0.0, -0.2, 0.1, 0.3, 0.2], [0.0; 6]] {
         // An encoder that is never submitted must not count as having set them.
         mesh.morph(&mut GPU.device.create_command_encoder(&Default::default()), &weights);
@@ -67,8 +67,8 @@ fn morph_targets_apply_before_the_skin() {
             pass.encode(encoder, &buffer, &[&mesh]);
         })
         .unwrap();
-        let wanted =
-            Primitive { vertices: primitive.morphed(&weights), ..primitive.clone() }.skinned(&joints, Method::Centers);
+        let wanted = Primitive { vertices: primitive.morphed(&weights), ..primitive.clone() }
+            .skinned(&joints, Method::DualQuaternion);
         for (at, found) in GPU.read::<Vertex>(&mesh.posed).unwrap().iter().enumerate() {
             assert!(
                 found.position.truncate().abs_diff_eq(wanted.positions[at], 1e-4)

@@ -26,6 +26,9 @@ pub struct Spot {
     with_lids: OnceLock<f32>,
 }
 
+/// Its mesh and primitive, and its corners.
+type Triangle = ((usize, usize), [u32; 3]);
+
 /// Some triangles of one primitive.
 struct Piece {
     mesh: usize,
@@ -68,9 +71,9 @@ pub fn spots(model: &Model, bones: &[Vec<Bone>], most: usize) -> Vec<Spot> {
             }
         }
     }
-    let spot = |((skin, joint), all): ((usize, usize), Vec<((usize, usize), [u32; 3])>)| {
+    let spot = |((skin, joint), all): ((usize, usize), Vec<Triangle>)| {
         let bone = bones[skin][joint];
-        let at_rest = |&((mesh, index), triangle): &((usize, usize), [u32; 3])| {
+        let at_rest = |&((mesh, index), triangle): &Triangle| {
             cone(triangle.map(|vertex| model.meshes[mesh][index].vertices.positions[vertex as usize]), bone.head)
         };
         // By the golden ratio, since a stride would fall in step with a mesh's rings.

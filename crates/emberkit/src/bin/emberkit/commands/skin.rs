@@ -23,6 +23,7 @@ pub struct Skin {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Also write OUT.html, which shows the spot where linear skinning loses most volume, with each method.
+    #[cfg(feature = "gpu")]
     #[arg(long)]
     report: bool,
     #[command(flatten)]
@@ -31,8 +32,14 @@ pub struct Skin {
 
 impl Skin {
     pub fn run(self) -> Result<Summary> {
-        Ok(emberkit::Skin { input: self.input, output: self.output, params: self.params.0, report: self.report }
-            .run(&Bar::new("Baking"))?
-            .into())
+        Ok(emberkit::Skin {
+            input: self.input,
+            output: self.output,
+            params: self.params.0,
+            #[cfg(feature = "gpu")]
+            report: self.report,
+        }
+        .run(&Bar::new("Baking"))?
+        .into())
     }
 }
