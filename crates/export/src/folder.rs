@@ -71,13 +71,3 @@ pub(crate) fn float(number: f64) -> String {
 pub(crate) fn floats<T: Copy + Into<f64>>(numbers: &[T]) -> String {
     numbers.iter().map(|&number| float(number.into())).collect::<Vec<_>>().join(", ")
 }
-
-/// Declares the values of the template at `path` under `src`, which is code and not HTML.
-macro_rules! template {
-    ($name:ident $(<$life:lifetime>)?, $path:literal, { $($field:ident: $type:ty),* }) => {
-        #[derive(askama::Template)]
-        #[template(path = $path, escape = "none")]
-        struct $name $(<$life>)? { $($field: $type),* }
-    };
-}
-pub(crate) use template;

@@ -45,7 +45,7 @@ fn recording(gpu: &Gpu, job: &mut Record) -> Result<f64, GpuError> {
         gpu.queue.submit([commands]);
         gpu.run(|_| taken.as_secs_f64() * 1e3)
     };
-    let frames = if gpu.is_software() { 3 } else { 51 };
+    let frames = if gpu.is_software() { 1 } else { 51 };
     let mut times = gpu.guard(|| (0..frames).map(frame).collect::<Result<Vec<f64>, _>>())??;
     times.sort_by(f64::total_cmp);
     Ok(times[frames / 2])

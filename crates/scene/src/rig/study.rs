@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{Rig, Stance, heat};
 use crate::description::{CameraParams, Description, Floor, SunParams};
-use crate::world::{World, towards};
+use crate::world::{World, no_shadows, towards};
 use crate::{Compositor, Depth, Gpu, Moment, Scene};
 
 /// Narrow, so that the three outlines can be compared.
@@ -35,7 +35,6 @@ pub struct Study<'a> {
     compositor: Compositor<'a>,
     /// Its joints.
     pub rig: Rig,
-    pictures: u64,
 }
 
 fn world_of(scene: &Scene) -> &World {
@@ -78,7 +77,6 @@ impl<'a> Study<'a> {
         let mut description = Description::of_model(path);
         let stage = &mut description.stage.base;
         (stage.size, stage.floor, stage.background) = (Some(size), Floor::Off, Some(Rgb::new(0.15, 0.15, 0.16)));
-        (description.shadows.base.cascades, description.shadows.base.shadow_size) = (Some(1), Some(1024));
         // Else each pose of its clips is framed.
         description.models[0].base.speed = 0.0;
         #[cfg_attr(not(feature = "centers"), expect(unused_mut))]
@@ -86,7 +84,7 @@ impl<'a> Study<'a> {
         #[cfg(feature = "centers")]
         scene.world.iter_mut().for_each(|world| world.assets[world.asset_of_model[0]].bake_centers());
         let Some(rig) = Rig::new(model_of(&scene)) else { return Ok(None) };
-        Ok(Some(Self { compositor: Compositor::new(gpu, &scene, Depth::Bytes)?, scene, rig, pictures: 0 }))
+        Ok(Some(Self { compositor: Compositor::new(gpu, &scene, Depth::Bytes)?, scene, rig }))
     }
 
     /// The model.
@@ -139,11 +137,12 @@ impl<'a> Study<'a> {
             Some(CameraParams { position, target: Some(target), fov: FOV, ..Default::default() }.into());
         let elevation = (look.angles.y + 25.0).min(89.0);
         description.sun = Some(SunParams { azimuth: look.angles.x - 30.0, elevation, ..Default::default() }.into());
-        description.shadows.base.shadow_distance = Some(distance + 2.0 * radius);
         self.scene.rewrite(description, Depth::Bytes);
 
         let (world, model) = (world_of(&self.scene), model_of(&self.scene));
         let mut shot = world.shot(0.0);
+        // Shadows would pass for heat.
+        shot.plan = no_shadows(&shot.view);
         pose.world
             .iter_mut()
             .for_each(|matrix| *matrix = Mat4::from_translation(-shot.view.origin.as_vec3()) * *matrix);
@@ -156,8 +155,6 @@ impl<'a> Study<'a> {
                 (*own, part.colors) =
                     (method, look.has_heat.then(|| model.meshes[part.mesh].iter().map(heat).collect()));
             }
-            self.pictures += 1;
-            shot.version = self.pictures;
             self.compositor.draw_shot(&self.scene, Moment::default(), Some(&shot))
         };
         Method::ALL.iter().map(picture).collect()

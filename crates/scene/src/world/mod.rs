@@ -19,6 +19,7 @@ use self::bounds::Bounds;
 use self::camera::ShadowFit;
 pub use self::camera::{Camera, towards};
 
+pub(crate) use self::shot::no_shadows;
 pub use self::shot::{Part, Shot};
 use crate::description::{Description, Floor, ModelParams};
 

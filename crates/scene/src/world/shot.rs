@@ -62,6 +62,15 @@ impl Shot {
     }
 }
 
+/// A plan whose maps take no time or room.
+pub(crate) fn no_shadows(view: &View) -> Plan {
+    Plan::new(
+        &shadows::Params { shadows: shadows::Filter::Hard, shadow_size: Some(32), ..Default::default() },
+        view,
+        &[],
+    )
+}
+
 impl World {
     /// Poses, lights and frames everything.
     pub fn shot(&self, seconds: f64) -> Shot {
@@ -100,9 +109,7 @@ impl World {
             colors: None,
         }));
         let moves = description.stage.moves() || (0..description.models.len()).any(|model| self.model_moves(model));
-        // With nothing to cast them, the maps need take no time or room.
-        let unused = shadows::Params { shadows: shadows::Filter::Hard, shadow_size: Some(32), ..Default::default() };
-        let plan = if parts.is_empty() { Plan::new(&unused, &view, &[]) } else { Plan::new(&shadows, &view, &casters) };
+        let plan = if parts.is_empty() { no_shadows(&view) } else { Plan::new(&shadows, &view, &casters) };
         let mut sprites: Vec<_> =
             (0..description.sprites.len()).map(|sprite| self.sprite(sprite, seconds, origin)).collect();
         let away = |sprite: &Sprite| plan.forward.dot(sprite.position.extend(1.0));

@@ -6,15 +6,44 @@ use emberkit_files::Terms;
 use super::renew::{is_plain_format_1, with_own_shader, with_sheets};
 use super::{Godot, add_import};
 use crate::flipbook::Exported;
-use crate::folder::template;
 use crate::translate::{Language, Translated};
 use crate::{ExportError, Folder, NamedFlipbook, Target};
 
-template!(Spatial, "targets/godot/flipbook_3d.gdshaderinc", { softness: f32, near_fade: f32 });
-template!(Shader<'a>, "targets/godot/effect.gdshader", { effect: Option<&'a Exported>, space: &'a str });
-template!(Material<'a>, "targets/godot/material.tres", { effect: &'a Exported, space: &'a str });
-template!(BaseScene<'a>, "targets/godot/base.tscn", { effect: &'a Exported, space: &'a str, pixels: f32 });
-template!(Particles<'a>, "targets/godot/particles.tscn", { effect: &'a Exported, space: &'a str });
+#[derive(askama::Template)]
+#[template(path = "targets/godot/flipbook_3d.gdshaderinc", escape = "none")]
+struct Spatial {
+    softness: f32,
+    near_fade: f32,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/effect.gdshader", escape = "none")]
+struct Shader<'a> {
+    effect: Option<&'a Exported>,
+    space: &'a str,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/material.tres", escape = "none")]
+struct Material<'a> {
+    effect: &'a Exported,
+    space: &'a str,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/base.tscn", escape = "none")]
+struct BaseScene<'a> {
+    effect: &'a Exported,
+    space: &'a str,
+    pixels: f32,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/particles.tscn", escape = "none")]
+struct Particles<'a> {
+    effect: &'a Exported,
+    space: &'a str,
+}
 
 /// What every flipbook uses.
 pub fn add_shared(folder: &mut Folder) {

@@ -7,7 +7,7 @@ use emberkit_core::params::{Kind, Parameters};
 use emberkit_core::skinning::Carrier;
 use emberkit_files::Terms;
 
-use crate::folder::{float, floats, template};
+use crate::folder::{float, floats};
 use crate::translate::{Language, Translated};
 use crate::{Contents, ExportError, Folder, Layout, Target};
 
@@ -39,10 +39,30 @@ fn uniforms<P: Parameters>(technique: &str, params: &P) -> String {
 /// Godot 4.4 or later.
 pub struct Godot;
 
-template!(Haze, "targets/godot/haze.gdshader", { uniforms: String });
-template!(Edges, "targets/godot/edges.gdshader", { uniforms: String });
-template!(Skinning, "targets/godot/skinning.gdshader", { has_centers: u8 });
-template!(Import, "targets/godot/texture.import", { is_compressed: bool, has_mips: bool });
+#[derive(askama::Template)]
+#[template(path = "targets/godot/haze.gdshader", escape = "none")]
+struct Haze {
+    uniforms: String,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/edges.gdshader", escape = "none")]
+struct Edges {
+    uniforms: String,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/skinning.gdshader", escape = "none")]
+struct Skinning {
+    has_centers: u8,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/godot/texture.import", escape = "none")]
+struct Import {
+    is_compressed: bool,
+    has_mips: bool,
+}
 
 impl Target for Godot {
     fn layout(&self) -> Layout {

@@ -8,7 +8,6 @@ use serde_json::json;
 use super::Unity;
 use super::meta::{Importer, guid};
 use crate::flipbook::{Exported, SheetFile, Slot};
-use crate::folder::template;
 use crate::translate::{Language, Translated, pattern};
 use crate::{ExportError, Folder, NamedFlipbook, Target};
 
@@ -16,13 +15,43 @@ const SHARED_SHADER: &str = "FlipbookParticle.shader";
 /// By [`Slot`].
 const PROPERTIES: [&str; 4] = ["_MainTex", "_MotionTex", "_LightingTex", "_EmissionTex"];
 
-template!(Shader<'a>, "targets/unity/FlipbookParticle.shader", {
-    effect: Option<&'a Exported>, values: &'a str, root: &'a str, softness: f32, near_fade: f32
-});
-template!(Node<'a>, "targets/unity/FlipbookNode.hlsl", { effect: Option<&'a Exported>, function: &'a str, is_six_way: bool });
-template!(Values<'a>, "targets/unity/Effect.hlsl", { effect: &'a Exported });
-template!(Readme<'a>, "targets/unity/effect.md", { effect: &'a Exported });
-template!(Material<'a>, "targets/unity/material.mat", { name: &'a str, shader_guid: &'a str, has_streams: u8 });
+#[derive(askama::Template)]
+#[template(path = "targets/unity/FlipbookParticle.shader", escape = "none")]
+struct Shader<'a> {
+    effect: Option<&'a Exported>,
+    values: &'a str,
+    root: &'a str,
+    softness: f32,
+    near_fade: f32,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/FlipbookNode.hlsl", escape = "none")]
+struct Node<'a> {
+    effect: Option<&'a Exported>,
+    function: &'a str,
+    is_six_way: bool,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/Effect.hlsl", escape = "none")]
+struct Values<'a> {
+    effect: &'a Exported,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/effect.md", escape = "none")]
+struct Readme<'a> {
+    effect: &'a Exported,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/material.mat", escape = "none")]
+struct Material<'a> {
+    name: &'a str,
+    shader_guid: &'a str,
+    has_streams: u8,
+}
 
 /// What every flipbook uses.
 pub fn add_shared(folder: &mut Folder) {

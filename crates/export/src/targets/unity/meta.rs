@@ -5,7 +5,6 @@ use emberkit_files::Terms;
 
 use crate::Folder;
 use crate::flipbook::SheetFile;
-use crate::folder::template;
 use crate::translate::pattern;
 
 /// Values of Unity's `TextureImporterFormat`.
@@ -13,9 +12,15 @@ const BC7: u8 = 25;
 const BC5: u8 = 27;
 const ASTC_4X4: u8 = 48;
 
-template!(Settings<'a>, "targets/unity/texture.meta", {
-    is_passed_through: bool, is_srgb: u8, has_mips: u8, is_clamped: u8, formats: &'a [(&'a str, u8)]
-});
+#[derive(askama::Template)]
+#[template(path = "targets/unity/texture.meta", escape = "none")]
+struct Settings<'a> {
+    is_passed_through: bool,
+    is_srgb: u8,
+    has_mips: u8,
+    is_clamped: u8,
+    formats: &'a [(&'a str, u8)],
+}
 
 /// How one texture is imported.
 #[derive(Clone, Default)]

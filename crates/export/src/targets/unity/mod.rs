@@ -9,19 +9,47 @@ use emberkit_core::skinning::Carrier;
 
 use self::meta::{Importer, add_meta_files};
 use self::parameters::{Lines, camel, lines};
-use crate::folder::template;
 use crate::translate::{Language, Translated};
 use crate::{Contents, ExportError, Folder, Layout, Target, Values};
 
 /// Unity 2021.3 or later.
 pub struct Unity;
 
-template!(HazeNode<'a>, "targets/unity/HazeNode.hlsl", { lines: &'a Lines });
-template!(EdgesNode<'a>, "targets/unity/EdgesNode.hlsl", { lines: &'a Lines });
-template!(ScreenEdges<'a>, "targets/unity/ScreenEdges.hlsl", { lines: &'a Lines });
-template!(EdgesUrp<'a>, "targets/unity/EdgesURP.shader", { lines: &'a Lines });
-template!(EdgesVolume<'a>, "targets/unity/Edges.cs", { lines: &'a Lines });
-template!(Skinning, "targets/unity/EmberkitSkinning.compute", { has_centers: u8 });
+#[derive(askama::Template)]
+#[template(path = "targets/unity/HazeNode.hlsl", escape = "none")]
+struct HazeNode<'a> {
+    lines: &'a Lines,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/EdgesNode.hlsl", escape = "none")]
+struct EdgesNode<'a> {
+    lines: &'a Lines,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/ScreenEdges.hlsl", escape = "none")]
+struct ScreenEdges<'a> {
+    lines: &'a Lines,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/EdgesURP.shader", escape = "none")]
+struct EdgesUrp<'a> {
+    lines: &'a Lines,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/Edges.cs", escape = "none")]
+struct EdgesVolume<'a> {
+    lines: &'a Lines,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unity/EmberkitSkinning.compute", escape = "none")]
+struct Skinning {
+    has_centers: u8,
+}
 
 impl Target for Unity {
     fn layout(&self) -> Layout {

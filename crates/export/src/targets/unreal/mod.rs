@@ -7,7 +7,7 @@ use emberkit_files::image;
 use serde_json::json;
 
 use crate::flipbook::{Exported, SheetFile, Slot};
-use crate::folder::{float, floats, template};
+use crate::folder::{float, floats};
 use crate::translate::{Language, Translated};
 use crate::{Contents, Delivery, ExportError, Folder, Layout, Target};
 
@@ -15,12 +15,48 @@ use crate::{Contents, Delivery, ExportError, Folder, Layout, Target};
 pub struct Unreal;
 
 // A Custom node's code is a function's body, in which further functions can only be a struct's methods.
-template!(FlipbookNode<'a>, "targets/unreal/Flipbook.hlsl", { kernel: &'a Translated, effect: Option<&'a Exported> });
-template!(MasterNode, "targets/unreal/Master.hlsl", { kernel: Translated, is_vertex: bool });
-template!(Script, "targets/unreal/import_emberkit.py", { softness: f32, near_fade: f32 });
-template!(HazeNode, "targets/unreal/Haze.hlsl", { kernel: Translated, settings: String });
-template!(EdgesNode, "targets/unreal/Edges.hlsl", { kernel: Translated, settings: String });
-template!(Readme<'a>, "targets/unreal/effect.md", { effect: &'a Exported, last_phase: f32 });
+
+#[derive(askama::Template)]
+#[template(path = "targets/unreal/Flipbook.hlsl", escape = "none")]
+struct FlipbookNode<'a> {
+    kernel: &'a Translated,
+    effect: Option<&'a Exported>,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unreal/Master.hlsl", escape = "none")]
+struct MasterNode {
+    kernel: Translated,
+    is_vertex: bool,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unreal/import_emberkit.py", escape = "none")]
+struct Script {
+    softness: f32,
+    near_fade: f32,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unreal/Haze.hlsl", escape = "none")]
+struct HazeNode {
+    kernel: Translated,
+    settings: String,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unreal/Edges.hlsl", escape = "none")]
+struct EdgesNode {
+    kernel: Translated,
+    settings: String,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/unreal/effect.md", escape = "none")]
+struct Readme<'a> {
+    effect: &'a Exported,
+    last_phase: f32,
+}
 
 impl Target for Unreal {
     fn layout(&self) -> Layout {

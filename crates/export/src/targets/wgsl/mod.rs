@@ -6,7 +6,6 @@ use emberkit_files::paths::files_below;
 use emberkit_files::read_text;
 
 use crate::flipbook::{Exported, Slot};
-use crate::folder::template;
 use crate::translate::{pattern, whole_kernel};
 use crate::{Contents, ExportError, Folder, Layout, Target};
 
@@ -16,10 +15,33 @@ const MODULES: &str = "bevy/src/emberkit";
 /// WGSL, and Bevy 0.20.
 pub struct Wgsl;
 
-template!(FlipbookShader, "targets/wgsl/bevy_flipbook.wesl", { kernel: String });
-template!(SkinningShader, "targets/wgsl/bevy_skinning.wesl", { kernel: String, has_centers: u8 });
-template!(Module<'a>, "targets/wgsl/bevy_effect.rs", { effect: &'a Exported });
-template!(Plugin, "targets/wgsl/bevy.rs", { modules: Vec<(String, String)>, first: Option<String>, softness: f32, near_fade: f32 });
+#[derive(askama::Template)]
+#[template(path = "targets/wgsl/bevy_flipbook.wesl", escape = "none")]
+struct FlipbookShader {
+    kernel: String,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/wgsl/bevy_skinning.wesl", escape = "none")]
+struct SkinningShader {
+    kernel: String,
+    has_centers: u8,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/wgsl/bevy_effect.rs", escape = "none")]
+struct Module<'a> {
+    effect: &'a Exported,
+}
+
+#[derive(askama::Template)]
+#[template(path = "targets/wgsl/bevy.rs", escape = "none")]
+struct Plugin {
+    modules: Vec<(String, String)>,
+    first: Option<String>,
+    softness: f32,
+    near_fade: f32,
+}
 
 impl Target for Wgsl {
     fn layout(&self) -> Layout {

@@ -85,7 +85,7 @@ fn effects(gpu: &Gpu, size: Size, stage: Stage, summary: &mut Summary) -> Result
 fn shadows(gpu: &Gpu, size: Size, summary: &mut Summary) -> Result<Value> {
     const USUAL_KERNEL: usize = 13;
     let usual = Params::default().shadows;
-    let kernels: &[usize] = if gpu.is_software() { &[3, 25] } else { &[3, 5, 7, 9, 11, 17, 25] };
+    let kernels: &[usize] = if gpu.is_software() { &[5] } else { &[3, 5, 7, 9, 11, 17, 25] };
     let cases = Filter::ALL
         .iter()
         .map(|&filter| (filter, USUAL_KERNEL))
