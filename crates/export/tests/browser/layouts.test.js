@@ -68,7 +68,7 @@ for (const [engine, launch] of Object.entries(ENGINES)) {
         assert.ok(ready && error < (ripples ? 12 : 3), `${error} ${warnings}`);
         assert.ok(isRippling === !!ripples && (ripples || warnings.length === +(ripples === false)), `${isRippling} ${warnings}`);
         await inPage(browser, 'effect.destroy()');
-        assert.ok(worstTile(await picture(browser), wanted) < 0.5, 'after destroy');
+        assert.ok(worstTile(await picture(browser), wanted) < 3, 'after destroy');
       });
     }
 

@@ -145,7 +145,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
   }
 
   async function start() {
-    if (!(photo instanceof HTMLImageElement) || (title && !(title instanceof Element))) throw new Error('it needs an <img> element, and a title must be an element');
+    if (!(photo instanceof HTMLImageElement) || (title && !(title instanceof Element))) throw new Error('it needs an <img>, and a title must be an element');
     await photo.decode().catch(() => Promise.reject(new Error(`${photo.src.slice(0, 200)} cannot be loaded`)));
     if (/\.gif$|^data:image\/gif/i.test(photo.currentSrc)) throw new Error('a GIF would stop playing');
     const loaded = mapsUrl && (await load(mapsUrl));
@@ -158,6 +158,10 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
     reset(true);
     shown.draw();
     listen(shown.signal);
+    // WebKit draws nothing of a photo that it is decoding again for the page.
+    await photo.decode();
+    made.photo = '';
+    shown.wake(true);
     return true;
   }
 

@@ -45,7 +45,7 @@ function obstacle(title, canvas) {
   const lift = layerOf(over) - layerOf(under) || (canvas.compareDocumentPosition(title) & Node.DOCUMENT_POSITION_FOLLOWING);
   return style ? `of the style ${style}`
     : !top.contains(title) || box.left < frame.left - 1 || box.top < frame.top - 1 || box.right > frame.right + 1 || box.bottom > frame.bottom + 1 ? 'it is not within the photo'
-    : parts.some((part) => hasPseudo(part) || part.matches('svg,video,canvas,input,button')) ? 'it has more than text and images'
+    : parts.some((part) => hasPseudo(part) || part.matches('svg,video,canvas,input,button')) ? 'it is more than text'
     : [...over, ...under, ...parts].some((part) => part.getAnimations().some(({ playState }) => playState === 'running') || !/^(none|matrix\(1, 0, 0, 1,)/.test(getComputedStyle(part).transform)) ? 'it is animated or transformed'
     : lift <= 0 || [top, ...top.querySelectorAll('*')].some(overlaps) ? 'something else overlaps it' : '';
 }
