@@ -77,7 +77,7 @@ fn take_over_skinning(
     for (entity, mesh, material) in &meshes {
         let base = standard.get(material).cloned().unwrap_or_default();
         let mut entity = commands.entity(entity);
-        match mesh.path().is_some_and(|path| path.path().ends_with("baked.glb")) {
+        match mesh.0.path().is_some_and(|path| path.path().ends_with("baked.glb")) {
             true => entity.insert(MeshMaterial3d(assets.add(SkinningMaterial { base, extension: default() }))),
             false => entity.insert(MeshMaterial3d(assets.add(DualQuaternionMaterial { base, extension: DualQuaternion {} }))),
         }
