@@ -4,7 +4,7 @@ use emberkit_core::Alpha;
 use rayon::prelude::*;
 
 use super::interval::Interval;
-use super::texels::{Gradient, Texels, gradients};
+use super::texels::{Gradient, Scan, Texels, gradients};
 use super::vectors::{Chain, Descent};
 use crate::flipbook::BakeError;
 use crate::flipbook::base::field::Field;
@@ -24,9 +24,11 @@ pub fn fit(
     let mut descents: Vec<Descent> = chains.iter().zip(fields).map(|(chain, fields)| chain.begin(fields)).collect();
     let length = chains[0].intervals.len();
     for turn in 0..effort.steps {
-        step_texels(chains, &descents, keys, turn % CURVATURE_LASTS == 0);
+        let is_last = turn + 1 == effort.steps;
+        let scan = Scan { is_curved: turn % CURVATURE_LASTS == 0, interlaced: (!is_last).then_some(turn) };
+        step_texels(chains, &descents, keys, scan);
         // The last word goes to the texels, which settle much faster.
-        if turn + 1 == effort.steps {
+        if is_last {
             break;
         }
         let keys = &*keys;
@@ -41,7 +43,7 @@ pub fn fit(
     Ok(descents.into_iter().map(|descent| descent.fields).collect())
 }
 
-fn step_texels(chains: &[Chain], descents: &[Descent], keys: &mut [Vec<Texels>], is_curved: bool) {
+fn step_texels(chains: &[Chain], descents: &[Descent], keys: &mut [Vec<Texels>], scan: Scan) {
     let intervals: Vec<(&Interval, &[Field])> = chains
         .iter()
         .zip(descents)
@@ -53,11 +55,9 @@ fn step_texels(chains: &[Chain], descents: &[Descent], keys: &mut [Vec<Texels>],
             let (fields, keys) =
                 ([0, 1].map(|side| fields[side].resized(size)), [0, 1].map(|side| &pair[side][layer].ahead));
             match alpha {
-                Alpha::Straight => {
-                    gradients(&interval.error::<true>(keys, layer, 0), &fields, interval.weight, is_curved)
-                }
+                Alpha::Straight => gradients(&interval.error::<true>(keys, layer, 0), &fields, interval.weight, scan),
                 Alpha::Premultiplied => {
-                    gradients(&interval.error::<false>(keys, layer, 0), &fields, interval.weight, is_curved)
+                    gradients(&interval.error::<false>(keys, layer, 0), &fields, interval.weight, scan)
                 }
             }
         };

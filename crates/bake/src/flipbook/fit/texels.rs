@@ -7,7 +7,7 @@
 use emberkit_core::{Picture, Size, Vec2, Vec4, widest_simd};
 use fearless_simd::{i32x8, prelude::*};
 
-use super::objective::PlaybackError;
+use super::objective::{PlaybackError, Wanted};
 use crate::flipbook::base::appearance::TOE;
 use crate::flipbook::base::field::Field;
 use crate::flipbook::base::linearize::{Objective, Pixels};
@@ -24,6 +24,21 @@ const DAMPING: f32 = 0.002;
 /// black, so a texel that has darkened since its curvature was measured would leap far too high.
 const GROWTH: f32 = 1.5;
 const LEAST_GROWTH: f32 = 0.02;
+
+/// Interlacing needs this many rows of pixels to a texel, and this many targets, or a texel would get some of them twice over
+/// and overshoot.
+const LEAST_INTERLACED_ROWS: f32 = 1.5;
+const LEAST_INTERLACED_TARGETS: usize = 4;
+
+/// What one step looks at.
+#[derive(Clone, Copy)]
+pub struct Scan {
+    /// Whether it measures the curvature too.
+    pub is_curved: bool,
+    /// With the step's number, rows may take turns at the even and the odd targets. That is half the work, and a texel still
+    /// hears from all.
+    pub interlaced: Option<usize>,
+}
 
 /// What the texels of one key may be, in one layer.
 #[derive(Clone, Copy)]
@@ -76,11 +91,16 @@ pub fn gradients<const STRAIGHT: bool>(
     error: &PlaybackError<STRAIGHT>,
     fields: &[Field; 2],
     weight: f32,
-    is_curved: bool,
+    scan: Scan,
 ) -> [Gradient; 2] {
-    let mut gradients = [(); 2].map(|()| Gradient::new(error.keys[0].size(), is_curved));
+    let rows = error.size().height as f32 / error.keys[0].size().height as f32;
+    let may_interlace = rows >= LEAST_INTERLACED_ROWS && error.targets.len() >= LEAST_INTERLACED_TARGETS;
+    let (turn, parts) = scan.interlaced.filter(|_| may_interlace).map_or((0, 1), |turn| (turn, 2));
+    let targets =
+        Vec::from_iter((0..parts).map(|part| Vec::from_iter(error.targets[part..].iter().step_by(parts).copied())));
+    let mut gradients = [(); 2].map(|()| Gradient::new(error.keys[0].size(), scan.is_curved));
     widest_simd!(simd => for y in 0..error.size().height {
-        add_row(simd, error, fields, weight, y, &mut gradients);
+        add_row(simd, error, &targets[(y + turn) % parts], fields, weight * parts as f32, y, &mut gradients);
     });
     gradients
 }
@@ -89,6 +109,7 @@ pub fn gradients<const STRAIGHT: bool>(
 fn add_row<S: Simd, const STRAIGHT: bool>(
     simd: S,
     error: &PlaybackError<STRAIGHT>,
+    targets: &[Wanted],
     fields: &[Field; 2],
     weight: f32,
     y: usize,
@@ -115,7 +136,7 @@ fn add_row<S: Simd, const STRAIGHT: bool>(
         let pixels = Pixels { x: columns, y: splat(simd, y as f32), at };
         // Lanes past the end of the row count for nothing.
         let inside = (-lanes + (size.width - x) as f32).max(zero).min(splat(simd, 1.0)) * weight;
-        for &target in &error.targets {
+        for &target in targets {
             let (keys, found) = error.play::<S, true>(simd, &pixels, &vectors, target);
             let (mut slope, mut own, mut with_alpha) = (found.pull, found.stiffness, [splat(simd, 1.0); 4]);
             for c in 0..3 {
