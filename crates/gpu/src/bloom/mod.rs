@@ -14,14 +14,19 @@ use crate::screen::{self, Call, Stage};
 pub struct Pyramid {
     device: wgpu::Device,
     stage: Stage,
-    levels: Option<Levels>,
-    tiles: Option<Tiles>,
+    builder: Option<Builder>,
+}
+
+#[derive(Debug)]
+enum Builder {
+    Levels(Box<Levels>),
+    Tiles(Box<Tiles>),
 }
 
 impl Pyramid {
     /// Its textures are made, and its shaders compiled, on first use.
     pub fn new(device: &wgpu::Device, stage: Stage) -> Self {
-        Self { device: device.clone(), stage, levels: None, tiles: None }
+        Self { device: device.clone(), stage, builder: None }
     }
 
     /// Records blurring what is bright in `source`. Returns the glow before intensity and tint, at half the size
@@ -46,13 +51,13 @@ impl Pyramid {
         params: &Params,
         calls: &mut Vec<Call>,
     ) -> wgpu::TextureView {
-        match self.stage {
-            Stage::Fragment => {
-                self.levels.get_or_insert_with(|| Levels::new(&self.device)).prepare(encoder, source, params, calls)
-            }
-            Stage::Compute => {
-                self.tiles.get_or_insert_with(|| Tiles::new(&self.device)).prepare(encoder, source, params, calls)
-            }
+        let builder = self.builder.get_or_insert_with(|| match self.stage {
+            Stage::Fragment => Builder::Levels(Levels::new(&self.device).into()),
+            Stage::Compute => Builder::Tiles(Tiles::new(&self.device).into()),
+        });
+        match builder {
+            Builder::Levels(levels) => levels.prepare(encoder, source, params, calls),
+            Builder::Tiles(tiles) => tiles.prepare(encoder, source, params, calls),
         }
     }
 }

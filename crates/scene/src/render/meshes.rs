@@ -78,17 +78,23 @@ impl Draws {
 
 type Owner = Option<(usize, usize)>;
 
+/// What a part uploads for each shot.
+#[derive(PartialEq, Eq, Hash)]
+enum Changing {
+    Joints,
+    /// Of this primitive, if it has morph targets and no skin.
+    Shape(usize),
+    /// Of this primitive, if its part has colours of its own.
+    Paint(usize),
+}
+
 pub struct Meshes {
     device: wgpu::Device,
     /// By asset, mesh and primitive; `None` where there are no triangles.
     at_rest: Vec<Vec<Vec<Option<Draw>>>>,
     /// By owner and primitive.
     skinned: HashMap<(Owner, usize), skinning::Mesh>,
-    /// The same, for those that have morph targets and no skin.
-    morphed: HashMap<(Owner, usize), Upload>,
-    /// The same, for those whose part has colours of its own.
-    colored: HashMap<(Owner, usize), Upload>,
-    joints: HashMap<Owner, Upload>,
+    uploads: HashMap<(Owner, Changing), Upload>,
     instances: Upload,
     passes: Vec<(Method, Skinning)>,
 }
@@ -133,9 +139,7 @@ impl Meshes {
             device: device.clone(),
             at_rest: at_rest.collect(),
             skinned: HashMap::new(),
-            morphed: HashMap::new(),
-            colored: HashMap::new(),
-            joints: HashMap::new(),
+            uploads: HashMap::new(),
             instances: Upload::new(device, Usage::VERTEX),
             passes: Vec::new(),
         }
@@ -159,20 +163,12 @@ impl Meshes {
                     (draw.shape, draw.middle) = (posed, first_joint.transform_point3(draw.middle));
                     (matrix, side) = (Mat4::IDENTITY, first_joint.determinant());
                 } else if part.morph_weights.iter().any(|&weight| weight != 0.0) {
-                    let buffer = self
-                        .morphed
-                        .entry((part.owner, index))
-                        .or_insert_with(|| Upload::new(&self.device, Usage::VERTEX));
-                    draw.shape = buffer.write(encoder, &shape(&primitive.morphed(&part.morph_weights))).clone();
+                    let morphed = shape(&primitive.morphed(&part.morph_weights));
+                    draw.shape = self.upload(part, Changing::Shape(index)).write(encoder, &morphed).clone();
                 }
                 if let Some(colors) = &part.colors {
-                    let buffer = self
-                        .colored
-                        .entry((part.owner, index))
-                        .or_insert_with(|| Upload::new(&self.device, Usage::VERTEX));
-                    draw.paint = buffer
-                        .write(encoder, &Vec::from_iter(colors[index].iter().map(|&color| [color, Vec4::ZERO])))
-                        .clone();
+                    let paint = Vec::from_iter(colors[index].iter().map(|&color| [color, Vec4::ZERO]));
+                    draw.paint = self.upload(part, Changing::Paint(index)).write(encoder, &paint).clone();
                     (draw.material, draw.coverage) = (self.any_material().clone(), Coverage::Opaque);
                 }
                 let (params, is_floor) = (&part.params, part.owner.is_none());
@@ -201,6 +197,11 @@ impl Meshes {
         Ok(Draws { list, instances: self.instances.write(encoder, &instances).clone() })
     }
 
+    fn upload(&mut self, part: &Part, what: Changing) -> &mut Upload {
+        let usage = if what == Changing::Joints { Usage::STORAGE } else { Usage::VERTEX };
+        self.uploads.entry((part.owner, what)).or_insert_with(|| Upload::new(&self.device, usage))
+    }
+
     /// The primitive's posed vertices, if it has a skin.
     fn skin(
         &mut self,
@@ -210,18 +211,17 @@ impl Meshes {
         primitive: &Primitive,
     ) -> Result<Option<wgpu::Buffer>, MeshError> {
         let (Some((joints, method)), Some(_)) = (&part.skin, &primitive.influences) else { return Ok(None) };
+        let joints = self.upload(part, Changing::Joints).write(encoder, joints).clone();
         let mesh = match self.skinned.entry((part.owner, index)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(skinning::Mesh::new(&self.device, primitive)?),
         };
         mesh.morph(encoder, &part.morph_weights);
-        let buffer = self.joints.entry(part.owner).or_insert_with(|| Upload::new(&self.device, Usage::STORAGE));
-        let joints = buffer.write(encoder, joints);
         let pass = match self.passes.iter().position(|(own, _)| own == method) {
             Some(at) => &self.passes[at],
             None => self.passes.push_mut((*method, Skinning::new(&self.device, &skinning::Config { method: *method }))),
         };
-        pass.1.encode(encoder, joints, &[mesh]);
+        pass.1.encode(encoder, &joints, &[mesh]);
         Ok(Some(mesh.posed.clone()))
     }
 }
