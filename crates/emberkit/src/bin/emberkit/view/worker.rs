@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use eframe::egui;
 
+type Serve<'a, Request, Answer> = Box<dyn FnOnce(&mut dyn FnMut(Request) -> Result<Answer>) + 'a>;
+
 /// Skips to the latest request whenever it falls behind.
 pub struct Worker<Request, Answer> {
     requests: Sender<Request>,
@@ -15,19 +17,18 @@ pub struct Worker<Request, Answer> {
 }
 
 impl<Request: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Worker<Request, Answer> {
-    /// `serve` runs on the new thread, and is given a function that answers requests until the worker is dropped.
-    pub fn new(
-        context: &egui::Context,
-        serve: impl FnOnce(&dyn Fn(&mut dyn FnMut(Request) -> Result<Answer>)) + Send + 'static,
-    ) -> Self {
+    /// `serve` runs on the new thread from the first request on, and is given a function that answers requests until the worker
+    /// is dropped.
+    pub fn new(context: &egui::Context, serve: impl FnOnce(Serve<Request, Answer>) + Send + 'static) -> Self {
         let ((requests, inbox), (outbox, answers), context) = (channel(), channel(), context.clone());
         super::threads::spawn(move || {
-            serve(&|answer| {
-                while let Ok(request) = inbox.recv() {
+            let Ok(first) = inbox.recv() else { return };
+            serve(Box::new(|answer| {
+                for request in [first].into_iter().chain(&inbox) {
                     let _ = outbox.send(answer(inbox.try_iter().last().unwrap_or(request)));
                     context.request_repaint();
                 }
-            });
+            }));
         });
         Self { requests, answers, last: None, waiting_since: None }
     }
