@@ -228,4 +228,6 @@ fn rigs_and_photos_are_exported_and_follow_their_files() {
     assert!(scratch.read("site/lake/index.html").contains("Still water"));
     scratch.append("limb.gltf", " ");
     assert_eq!(work(&scratch.run("build")).1, 1);
+    scratch.write("emberkit.toml", "[platform.pc]\nexport = { unreal = 'ue' }\n[rig.hero]\ninput = 'limb.gltf'");
+    assert!(scratch.run("build").to_string().contains("no `export` that can take it"));
 }

@@ -81,6 +81,10 @@ impl Workshop<'_> {
                 });
             }
         });
+        let is_idle = |recipe: &Recipe| recipe.kind != Kind::Flipbook && recipe.export_jobs().next().is_none();
+        if effect.recipes.iter().all(is_idle) {
+            built[0].notes.push("nothing is made of it, since it has no `export` that can take it".into());
+        }
         built
     }
 
