@@ -97,7 +97,8 @@ struct Phase {
 /// At most `limit` evenly spread pixels in each quad; `turn` picks which, when there are more.
 fn phases(pixels: usize, texels: usize, limit: usize, turn: usize) -> Vec<Phase> {
     let ratio = pixels as f32 / texels as f32;
-    let all = (ratio.round() as usize).max(1);
+    // Rounding down would skip the same pixels on every turn, and the vectors would be fitted at their expense.
+    let all = ((ratio - 0.1).ceil() as usize).max(1);
     let count = all.min(limit);
     let skipped = all.div_ceil(count);
     // Alternate turns take opposite halves of what is skipped.
