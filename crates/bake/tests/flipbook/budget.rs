@@ -58,6 +58,25 @@ fn keys_and_boxes_follow_a_burst_and_cut_nothing_off() {
 }
 
 #[test]
+fn a_budget_with_room_for_the_sources_pixels_keeps_one_box_and_is_no_worse_than_stock() {
+    let frames: Vec<Image> = burst(60).into_iter().take(25).collect();
+    let [own, stock] =
+        [false, true].map(|stock| book(&every(2, &frames), params!(budget: Budget(400_000), stock: stock)));
+    assert!(!own.framing.moves());
+    let [own, stock] = [own, stock].map(|book| fidelity(&book, Blend::Motion, &frames));
+    // The two differ only in their grids and in clamping.
+    assert!(own > stock - 0.2, "{own} against {stock} dB");
+}
+
+#[test]
+fn finer_vectors_play_no_worse_whatever_their_scale() {
+    let decibels = [0.5, 0.75].map(|scale| {
+        fidelity(&book(&SMOKE.color, params!(frames: 9, motion_scale: scale)), Blend::Motion, &SMOKE.color)
+    });
+    assert!(decibels[1] > decibels[0], "{decibels:?}");
+}
+
+#[test]
 fn what_is_given_is_held() {
     let baked = |params: Params| book(&SMOKE.color, Params { budget: Some(Budget(100_000)), ..params });
     assert_eq!(baked(params!(frames: 7)).timeline.keys, 7);

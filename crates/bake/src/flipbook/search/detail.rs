@@ -1,7 +1,7 @@
 //! What is lost by giving keys fewer texels.
 
 use emberkit_core::resample::{self, Filter};
-use emberkit_core::{Picture, Region, Size, Vec2};
+use emberkit_core::{Picture, Size, Vec2};
 use rayon::prelude::*;
 
 use super::{along, difference};
@@ -21,7 +21,7 @@ const BLOCK_NOISE: f32 = 0.012;
 const FILTER_LOSS: f32 = 1.2;
 
 struct Sample {
-    /// The pixels that its cell would span.
+    /// The pixels that the effect spans.
     extent: Vec2,
     /// Summed over the frames that it stands for, at each halving.
     losses: [f32; HALVINGS],
@@ -30,18 +30,12 @@ struct Sample {
 pub struct Detail(Vec<Sample>);
 
 impl Detail {
-    /// `shown` gives the pixels of a frame that a cell would span.
-    pub fn of(
-        draft: &Draft,
-        sources: &Sources,
-        shown: impl Fn(usize) -> Option<Region> + Sync,
-        reading: Reading,
-    ) -> Result<Self, BakeError> {
+    pub fn of(draft: &Draft, sources: &Sources, reading: Reading) -> Result<Self, BakeError> {
         let frames = draft.plan.schedule.frame_count();
         let count = frames.min(FRAMES);
         let sample = |at: usize| {
             let index = (2 * at + 1) * frames / (2 * count);
-            let Some((bounds, part)) = draft.bounds(index).zip(shown(index)) else { return Ok(None) };
+            let Some(bounds) = draft.bounds(index) else { return Ok(None) };
             let size = Size::new(bounds.extent.x as usize, bounds.extent.y as usize);
             let whole = resample::image(&reading.frame(sources.color, index)?, bounds, size).map(without_overshoot);
             let losses = std::array::from_fn(|halving| {
@@ -51,16 +45,18 @@ impl Detail {
                 (difference(&shown, &whole) + BLOCK_NOISE * contrast(&shrunk)) * (size.area() * frames) as f32
                     / count as f32
             });
-            Ok(Some(Sample { extent: part.extent, losses }))
+            Ok(Some(Sample { extent: bounds.extent, losses }))
         };
         let samples: Vec<Result<_, BakeError>> = (0..count).into_par_iter().map(sample).collect();
         Ok(Self(samples.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?))
     }
 
-    /// The squared error over all frames, if a cell has so many `texels` across and down.
-    pub fn error(&self, texels: Vec2) -> f32 {
+    /// The squared error over all frames, if a cell has so many `texels` across and down. It spans a `fixed` box of so many
+    /// pixels, or else follows the effect.
+    pub fn error(&self, texels: Vec2, fixed: Option<Vec2>) -> f32 {
         let of_sample = |sample: &Sample| {
-            let shrinkage = (sample.extent / texels).max(Vec2::ONE).length() * std::f32::consts::FRAC_1_SQRT_2;
+            let shrinkage =
+                (fixed.unwrap_or(sample.extent) / texels).max(Vec2::ONE).length() * std::f32::consts::FRAC_1_SQRT_2;
             along(&sample.losses, (FILTER_LOSS * shrinkage).log2() - 1.0)
         };
         self.0.iter().map(of_sample).sum()

@@ -24,6 +24,45 @@ use super::plan::schedule::Schedule;
 /// The share of plain flow's error that is left once keys and vectors are fitted.
 const LEFT_BY_ONE_WAY: f32 = 0.28;
 const LEFT_BY_TWO_WAY: f32 = 0.18;
+/// Once one box can have this share of the source's pixels each way, a box for each key gains few, and resamples them all.
+const SHARP_ENOUGH: f32 = 0.9;
+
+/// One way to frame the keys and store their vectors, and what the budget then allows.
+struct Way<'a> {
+    /// Whether each key has a box of its own.
+    follows: bool,
+    two_way: bool,
+    sizes: Sizes<'a>,
+    choices: Vec<Choice>,
+}
+
+impl<'a> Way<'a> {
+    fn new(draft: &'a Draft, params: &'a Params, follows: bool, budget: Budget) -> Result<Self, BakeError> {
+        let plan = &draft.plan;
+        // An effect that grows also changes its pace, so the vectors for leaving a key differ from those for arriving.
+        let two_way = params.two_way || follows && plan.compression != Compression::All;
+        let compression = if two_way || params.compress.is_some() || !plan.format.is_texture() {
+            plan.compression
+        } else {
+            Compression::All
+        };
+        let shown = |index: usize| if follows { draft.bounds(index) } else { Some(plan.layout.crop.into()) };
+        let parts = (0..plan.schedule.frame_count()).filter_map(shown);
+        let typical = parts.map(|part: Region| part.extent * part.extent.element_product()).sum::<Vec2>();
+        let sizes = Sizes { plan, params, compression, aspect: typical.y / typical.x };
+        Ok(Self { follows, two_way, choices: sizes.within(budget)?, sizes })
+    }
+
+    fn best(&self, change: &Change, detail: &Detail) -> Choice {
+        let left = if self.two_way { LEFT_BY_TWO_WAY } else { LEFT_BY_ONE_WAY };
+        let fixed = (!self.follows).then(|| self.sizes.plan.layout.crop.size.as_vec2());
+        let error = |choice: &Choice| left * change.error(choice.keys) + detail.error(choice.texels(), fixed);
+        let errors = self.choices.iter().map(|&choice| (error(&choice), choice));
+        // Where nothing is lost either way, more keys play more smoothly.
+        let best = errors.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.keys.cmp(&a.1.keys)));
+        best.expect("a budget that is met has a choice").1
+    }
+}
 
 /// Gives `draft` the best keys and sheets within `budget`. What `params` give is held.
 pub fn spend(
@@ -37,32 +76,16 @@ pub fn spend(
     let (frames, Layout { frame, crop, .. }) = (plan.schedule.frame_count(), plan.layout);
     // An overlap and a velocity pass are both measured in one box.
     let may_vary = !params.stock && plan.overlap == 0;
-    let follows = may_vary && sources.velocity.is_none() && boxes::are_worth_following(draft);
-    // An effect that grows also changes its pace, so the vectors for leaving a key differ from those for arriving.
-    let two_way = params.two_way || follows && plan.compression != Compression::All;
-    let compression = if two_way || params.compress.is_some() || !plan.format.is_texture() {
-        plan.compression
-    } else {
-        Compression::All
-    };
-    let shown = |index: usize| if follows { draft.bounds(index) } else { Some(crop.into()) };
-    let typical =
-        (0..frames).filter_map(shown).map(|part: Region| part.extent * part.extent.element_product()).sum::<Vec2>();
-
-    let sizes = Sizes { plan, params, compression, aspect: typical.y / typical.x };
-    let choices = sizes.within(budget)?;
-    let (change, detail) =
-        rayon::join(|| Change::of(draft, may_vary, reading), || Detail::of(draft, sources, shown, reading));
+    let may_follow = may_vary && sources.velocity.is_none() && boxes::are_worth_following(draft);
+    let usual = Way::new(draft, params, may_follow, budget)?;
+    let (change, detail) = rayon::join(|| Change::of(draft, may_vary, reading), || Detail::of(draft, sources, reading));
     let (change, detail) = (change?, detail?);
-    let left = if two_way { LEFT_BY_TWO_WAY } else { LEFT_BY_ONE_WAY };
-    let error = |choice: &Choice| left * change.error(choice.keys) + detail.error(choice.texels());
-    let errors = choices.iter().map(|choice| (error(choice), choice));
-    // Where nothing is lost either way, more keys play more smoothly.
-    let best = errors
-        .min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.keys.cmp(&a.1.keys)))
-        .expect("a budget that is met has a choice")
-        .1;
-    let best = sizes.with_spare_on_motion(*best, budget);
+    let is_sharp =
+        |way: &Way| (way.best(&change, &detail).texels() / crop.size.as_vec2()).min_element() >= SHARP_ENOUGH;
+    let fixed = may_follow.then(|| Way::new(draft, params, false, budget).ok()).flatten();
+    let way = fixed.filter(is_sharp).unwrap_or(usual);
+    let best = way.sizes.with_spare_on_motion(way.best(&change, &detail), budget);
+    let Way { follows, two_way, sizes: Sizes { compression, .. }, .. } = way;
 
     let timeline = Timeline { keys: best.keys, times: change.times(best.keys), ..plan.schedule.timeline.clone() };
 
