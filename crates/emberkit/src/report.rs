@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use emberkit_files::Written;
 
+/// Beyond this, only the rounding of floats is left.
+pub(crate) const EXACT_DB: f64 = 90.0;
+
 /// A label, and a line of text.
 pub type Fact = (&'static str, String);
 

@@ -47,6 +47,8 @@ pub struct Layout {
     pub carrier: Option<Carrier>,
     /// Whether its shaders start with [`Values`] that later exports must keep.
     pub keeps_values: bool,
+    /// Whether it is a page, which shows one asset to a folder, and a photo's title.
+    pub is_page: bool,
 }
 
 /// What an export holds.

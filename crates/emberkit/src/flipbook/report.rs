@@ -16,8 +16,6 @@ use crate::report::{self, Fact, Report};
 
 /// Sheets beyond this side are worth a word about their cost.
 const LARGE_SIDE: usize = 4096;
-/// Beyond this, only the rounding of floats is left.
-const EXACT_DB: f64 = 90.0;
 
 /// What a [`Bake`](super::Bake) made.
 #[derive(Clone, Debug, Serialize)]
@@ -182,7 +180,9 @@ impl BakeReport {
     fn accuracy(&self) -> String {
         match self.accuracy {
             None => "not measured, because the overlap leaves no source frame as it was".into(),
-            Some(Accuracy { motion_db, frames, .. }) if motion_db > EXACT_DB => format!("exact on all {frames} frames"),
+            Some(Accuracy { motion_db, frames, .. }) if motion_db > crate::report::EXACT_DB => {
+                format!("exact on all {frames} frames")
+            }
             Some(Accuracy { motion_db, cross_fade_db, worst_db, worst_seconds, frames }) => format!(
                 "{motion_db:.1} dB on {frames} frames at the source's size, against {cross_fade_db:.1} dB for a cross-fade; \
                  at worst {worst_db:.1} dB, at {worst_seconds:.2} s"

@@ -151,11 +151,15 @@ impl Reader<'_> {
             let mut recipe = if kind == Kind::Flipbook { usual.clone() } else { Recipe::new(kind, Bake::default()) };
             (recipe.exports, recipe.bake.output) = (usual.exports.clone(), output.join(platform).join(&name));
             recipe.bake.ownership.name = Some(name.clone());
+            let usual_budget = recipe.bake.params.budget.take();
             self.fill(&mut recipe, table)?;
             overrides
                 .iter()
                 .filter(|(own, _)| platform == own.get_ref())
                 .try_for_each(|(_, table)| self.fill(&mut recipe, table))?;
+            // A sheet that is kept as it is has the size that it has.
+            let params = &mut recipe.bake.params;
+            params.budget = params.budget.or(usual_budget.filter(|_| !params.keep_color));
             recipe.bake.report = recipe.flipbook.report;
             if recipe.bake.input.as_os_str().is_empty() {
                 return Err((key.span(), format!("`{name}` needs an `input`")));

@@ -192,7 +192,7 @@ impl Recipe {
             ..Export::new(
                 target,
                 if self.kind == Kind::Flipbook { &self.bake.output } else { &self.bake.input },
-                if target.layout().name == "web" { folder.join(name) } else { folder.clone() },
+                if target.layout().is_page { folder.join(name) } else { folder.clone() },
             )
         };
         let named = self.exports.iter().filter_map(|(target, folder)| Some((targets::named(target)?, folder)));

@@ -231,3 +231,14 @@ fn rigs_and_photos_are_exported_and_follow_their_files() {
     scratch.write("emberkit.toml", "[platform.pc]\nexport = { unreal = 'ue' }\n[rig.hero]\ninput = 'limb.gltf'");
     assert!(scratch.run("build").to_string().contains("no `export` that can take it"));
 }
+
+#[test]
+fn a_sheet_that_is_kept_takes_no_budget_from_its_platform() {
+    let scratch = Scratch::new();
+    scratch.save("disc_2x2.png", sheet_of(&Vec::from_iter(discs(4)), 2, 2));
+    let pack = "[platform.pc]\nbudget = '4MB'\n[flipbook.disc]\ninput = 'disc_2x2.png'\nkeep_color = true\n";
+    scratch.write("emberkit.toml", pack);
+    assert_eq!(work(&scratch.run("build")).0.len(), 1);
+    scratch.append("emberkit.toml", "budget = '1MB'");
+    scratch.refuses("build", 1, &["keep_color", "budget"]);
+}

@@ -10,7 +10,7 @@ use emberkit_files::{Asset, Output};
 use super::state::State;
 use crate::flipbook::PAGE;
 use crate::pack::{Pack, Recipe};
-use crate::report::{Fact, Report, memory};
+use crate::report::{EXACT_DB, Fact, Report, memory};
 use crate::{Error, as_keys};
 
 /// What a [`Build`](super::Build) did.
@@ -65,7 +65,8 @@ impl Built {
 }
 
 fn figures(bytes: Option<usize>, decibels: Option<f64>) -> Vec<String> {
-    bytes.map(memory).into_iter().chain(decibels.map(|decibels| format!("{decibels:.1} dB"))).collect()
+    let accuracy = |decibels| if decibels > EXACT_DB { "exact".into() } else { format!("{decibels:.1} dB") };
+    bytes.map(memory).into_iter().chain(decibels.map(accuracy)).collect()
 }
 
 /// For each different text, the effects that have it.

@@ -74,6 +74,7 @@ impl Target for Godot {
             assets: |name| format!("assets/{name}"),
             carrier: Some(Carrier::Texcoord),
             keeps_values: true,
+            is_page: false,
         }
     }
 

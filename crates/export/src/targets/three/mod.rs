@@ -23,6 +23,7 @@ impl Target for Three {
             assets: |_| "assets".into(),
             carrier: Some(Carrier::Attribute),
             keeps_values: true,
+            is_page: false,
         }
     }
 

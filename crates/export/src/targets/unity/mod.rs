@@ -61,6 +61,7 @@ impl Target for Unity {
             assets: |name| format!("Assets/{name}"),
             carrier: Some(Carrier::Texcoord),
             keeps_values: true,
+            is_page: false,
         }
     }
 

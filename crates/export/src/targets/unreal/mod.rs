@@ -68,6 +68,7 @@ impl Target for Unreal {
             assets: |name| format!("Assets/{name}"),
             carrier: None,
             keeps_values: true,
+            is_page: false,
         }
     }
 

@@ -37,6 +37,7 @@ impl Target for Web {
             assets: |_| String::new(),
             carrier: None,
             keeps_values: false,
+            is_page: true,
         }
     }
 

@@ -53,6 +53,7 @@ impl Target for Wgsl {
             assets: |_| "bevy/assets/emberkit".into(),
             carrier: Some(Carrier::Attribute),
             keeps_values: false,
+            is_page: false,
         }
     }
 
