@@ -56,6 +56,8 @@ pub struct ExportReport {
     pub flipbook: Option<Delivery>,
     /// The pictures in it that came from outside the input's folder.
     pub outside: Vec<PathBuf>,
+    /// What was given, but will not show there.
+    pub left_out: Option<String>,
     /// The files that were read.
     #[serde(skip)]
     pub inputs: Vec<PathBuf>,
@@ -64,8 +66,18 @@ pub struct ExportReport {
     pub written: Written,
 }
 
-/// The files that wait, what they are in the engine, and those that they were made from.
-type Staged = (Output, Option<Delivery>, Vec<PathBuf>);
+/// The files that wait, and what the report will say of them.
+struct Staged {
+    output: Output,
+    flipbook: Option<Delivery>,
+    inputs: Vec<PathBuf>,
+    outside: Vec<PathBuf>,
+    left_out: Option<String>,
+}
+
+/// What the exported skinning shaders blend at each vertex.
+#[cfg(feature = "centers")]
+const JOINTS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject<'a> {
@@ -130,7 +142,7 @@ impl Export {
             Some(Effect::Haze(params)) if self.preset.is_some() || values.haze == haze::Params::default() => {
                 values.haze = params
             }
-            Some(Effect::Edges(_)) if layout.name == "web" => {
+            Some(Effect::Edges(_)) if layout.is_page => {
                 return Err(Error::usage("a page's preset is desert or water"));
             }
             Some(Effect::Edges(params)) => values.edges = params,
@@ -147,8 +159,8 @@ impl Export {
         let all_shaders = !is_flipbook || self.target.layout().keeps_values && values != Values::kept_in(&folder)?;
         let contents =
             Contents { values, all_shaders, mobile: self.mobile, separate: self.separate, ..Contents::new(&folder) };
-        let ((output, flipbook, inputs), outside) = match self.subject() {
-            Subject::Nothing => (self.stage(&contents, Asset::default(), [])?, Vec::new()),
+        let Staged { output, flipbook, inputs, outside, left_out } = match self.subject() {
+            Subject::Nothing => self.stage(&contents, Asset::default(), [])?,
             Subject::Flipbook(path) => self.stage_flipbook(contents, path)?,
             Subject::Photo(path) => self.stage_photo(contents, path, guides)?,
             Subject::Model(path) => self.stage_model(&contents, path)?,
@@ -161,6 +173,7 @@ impl Export {
             start: output.path(self.target.layout().start.0),
             flipbook,
             outside,
+            left_out,
             inputs,
             written: commit(output, progress)?,
         })
@@ -183,26 +196,28 @@ impl Export {
         }
         let name = if asset.name.is_empty() { asset.name } else { safe_name(&asset.name) };
         let unrecorded = unrecorded_export(contents.folder, self.target, &files);
-        let asset = Asset { job: layout.name, name, force: self.ownership.force, unrecorded, ..asset };
+        let asset = Asset {
+            job: layout.name,
+            name,
+            force: self.ownership.force,
+            fills_folder: layout.is_page,
+            unrecorded,
+            ..asset
+        };
         let inputs = Vec::from_iter(inputs.into_iter().cloned());
         let output = Output::for_asset(contents.folder, asset, &inputs)?;
         files.write(&output)?;
-        Ok((output, files.delivery, inputs))
+        Ok(Staged { output, flipbook: files.delivery, inputs, outside: Vec::new(), left_out: None })
     }
 
-    fn stage_flipbook(&self, contents: Contents, path: &Path) -> Result<(Staged, Vec<PathBuf>), Error> {
+    fn stage_flipbook(&self, contents: Contents, path: &Path) -> Result<Staged, Error> {
         let Opened { path, manifest, book, files } = Opened::open(path)?;
         let asset = self.asset("flipbook", &manifest.title(), &path)?;
         let contents = Contents { flipbook: Some(NamedFlipbook { title: asset.name.clone(), book }), ..contents };
-        Ok((self.stage(&contents, asset, &files)?, outside(&files, &path)))
+        Ok(Staged { outside: outside(&files, &path), ..self.stage(&contents, asset, &files)? })
     }
 
-    fn stage_photo(
-        &self,
-        contents: Contents,
-        path: &Path,
-        guides: GuideParams,
-    ) -> Result<(Staged, Vec<PathBuf>), Error> {
+    fn stage_photo(&self, contents: Contents, path: &Path, guides: GuideParams) -> Result<Staged, Error> {
         let is_font_file = |font: &&PathBuf| ["ttf", "otf", "woff", "woff2"].contains(&extension(font).as_str());
         if let Some(font) = self.font.as_ref().filter(is_font_file).filter(|font| !font.is_file()) {
             return Err(Error::unusable(font, "cannot be read; check the path"));
@@ -231,10 +246,15 @@ impl Export {
             .chain(pictured.iter().flat_map(|input| &input.files))
             .chain(&self.font);
         let linked = guides.title.as_ref().map(|title| outside(&title.pictures, &title.path));
-        Ok((self.stage(&Contents { photo: Some(photo), ..contents }, asset, inputs)?, linked.unwrap_or_default()))
+        let loses_title = (self.heading.is_some() || guides.title.is_some()) && !self.target.layout().is_page;
+        Ok(Staged {
+            outside: linked.unwrap_or_default(),
+            left_out: loses_title.then(|| "the title is left out, since only a web page shows one".into()),
+            ..self.stage(&Contents { photo: Some(photo), ..contents }, asset, inputs)?
+        })
     }
 
-    fn stage_model(&self, contents: &Contents, path: &Path) -> Result<(Staged, Vec<PathBuf>), Error> {
+    fn stage_model(&self, contents: &Contents, path: &Path) -> Result<Staged, Error> {
         let layout = self.target.layout();
         let carrier = layout.carrier.ok_or(Error::usage("skinning is exported to three, godot, unity and wgsl"))?;
         let (gltf, asset) = (Gltf::open(path)?, self.asset("model", &name_of_file(path), path)?);
@@ -242,7 +262,16 @@ impl Export {
         let (staged, file) =
             (self.stage(contents, asset, &gltf.files)?, format!("{}/{name}.glb", (layout.assets)(&name)));
         #[cfg(feature = "centers")]
-        return crate::skin::bake(path, &gltf, carrier, &staged.0, file.as_ref()).map(|baked| (staged, baked.outside));
+        {
+            let baked = crate::skin::bake(path, &gltf, carrier, &staged.output, file.as_ref())?;
+            let left_out = (baked.most_joints > JOINTS).then(|| {
+                format!(
+                    "a vertex follows up to {} joints, and the shader blends {JOINTS}; limit the weights to that",
+                    baked.most_joints
+                )
+            });
+            Ok(Staged { outside: baked.outside, left_out, ..staged })
+        }
         #[cfg(not(feature = "centers"))]
         {
             drop((carrier, staged, file));
@@ -275,8 +304,11 @@ impl Report for ExportReport {
     fn facts(&self) -> Vec<Fact> {
         let next = (if extension(&self.start) == "html" { "Open" } else { "Read" }, self.start.display().to_string());
         let Some(Delivery { verb, file, texture_bytes, fallback_bytes, fill_saved, note, .. }) = &self.flipbook else {
-            return report::of_outside(&self.outside)
-                .into_iter()
+            return self
+                .left_out
+                .iter()
+                .map(|text| ("Note", text.clone()))
+                .chain(report::of_outside(&self.outside))
                 .chain(report::of_files(&self.written))
                 .chain([next])
                 .collect();

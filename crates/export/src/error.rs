@@ -12,7 +12,7 @@ pub enum ExportError {
     #[error(transparent)]
     File(#[from] FileError),
     /// A page was given neither a photo nor a flipbook.
-    #[error("a page shows a photo or a flipbook; export a model to three.js")]
+    #[error("a page shows a photo or a flipbook; give one of those, or export a model to three.js")]
     NothingToShow,
     /// What was given as a font is none.
     #[error("{}: is not a font; give a .ttf, .otf, .woff or .woff2 file, or the name of a family", .0.display())]

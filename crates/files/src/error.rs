@@ -150,12 +150,12 @@ pub enum Problem {
     /// Writing it would destroy an input.
     #[error("is an input, and would be overwritten; choose another output")]
     IsInput,
-    /// emberkit did not write it.
-    #[error("was not written by emberkit, and would be overwritten; choose another folder or `.name`, or use `.force`")]
-    NotOurs,
-    /// It was written for the asset that is described.
-    #[error("belongs to {0}, and would be overwritten; choose another folder or `.name`, or use `.force`")]
-    OtherAsset(String),
+    /// emberkit did not write it. It says what else to choose.
+    #[error("was not written by emberkit, and would be overwritten; choose another {0}, or use `.force`")]
+    NotOurs(&'static str),
+    /// It was written for the asset that is described. It also says what else to choose.
+    #[error("belongs to {0}, and would be overwritten; choose another {1}, or use `.force`")]
+    OtherAsset(String, &'static str),
     /// It is generated, and has been changed since.
     #[error(
         "was edited after emberkit wrote it, and would be overwritten; move it away, choose another folder, or use `.force`"

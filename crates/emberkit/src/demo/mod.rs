@@ -56,8 +56,14 @@ impl Demo {
         let is_demo = std::fs::read_to_string(self.output.join("flipbook.html"))
             .is_ok_and(|page| page.contains("· emberkit</title>"));
         let unrecorded = Unrecorded::Mixed(if is_demo { files_below(&self.output) } else { Vec::new() });
-        let asset =
-            Asset { job: "demo", kind: "gallery", name: "demo".into(), origin: None, force: self.force, unrecorded };
+        let asset = Asset {
+            job: "demo",
+            kind: "gallery",
+            name: "demo".into(),
+            force: self.force,
+            unrecorded,
+            ..Asset::default()
+        };
         let output = Output::for_asset(&self.output, asset, [])?;
         output.check_free(START)?;
         // Each part reads the files of those before it, so all are made elsewhere first.

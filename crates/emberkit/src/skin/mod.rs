@@ -7,6 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use emberkit_core::Progress;
+use emberkit_core::model::Primitive;
 use emberkit_core::skinning::{Carrier, SkinParams};
 use emberkit_files::gltf::Gltf;
 use emberkit_files::{Output, Written, extension};
@@ -96,6 +97,8 @@ pub struct SkinReport {
     pub vertices: usize,
     /// How many of them have nothing to blend.
     pub linear_vertices: usize,
+    /// The most joints that one of them follows.
+    pub most_joints: usize,
     /// The attributes that carry the centers.
     pub attributes: Vec<String>,
     /// How many meshes were copied, because they belong to several skins.
@@ -153,7 +156,12 @@ pub(crate) fn bake(
     let copies = emberkit_bake::skinning::bake_model(&mut model);
     let pairs =
         || model.skinned_primitives().flat_map(|primitive| primitive.centers.iter().zip(&primitive.vertices.positions));
+    let most_joints = |primitive: &Primitive| {
+        let influences = primitive.influences.as_ref()?;
+        (0..primitive.vertices.positions.len()).map(|vertex| influences.of(vertex).len()).max()
+    };
     Ok(SkinReport {
+        most_joints: model.skinned_primitives().filter_map(most_joints).max().unwrap_or(0),
         vertices: pairs().count(),
         linear_vertices: pairs().filter(|(center, position)| center == position).count(),
         attributes: gltf.write_with_centers(&model, &copies, carrier, output, name)?,

@@ -79,3 +79,16 @@ fn a_godot_material_follows_a_bake_that_gains_and_loses_sheets() {
         "{plain}"
     );
 }
+
+#[test]
+fn a_title_is_renewed_in_an_edited_page_and_said_to_be_left_out_of_an_engine() {
+    let scratch = Scratch::new();
+    ["a.png", "b.png"].into_iter().for_each(|name| scratch.save(name, photo(64, 48)));
+    scratch.run("export web a.png -o site --title Dawn");
+    scratch.append("site/index.html", "<!-- mine -->");
+    scratch.run("export web a.png -o site --title Dusk");
+    let page = scratch.read("site/index.html");
+    assert!(page.contains("<title>Dusk</title>") && page.contains("mine") && !page.contains("Dawn"));
+    scratch.refuses("export web b.png -o site", 1, &["`a`", "choose another folder, or use `--force`"]);
+    assert!(scratch.text("export godot a.png -o game --title Dusk").contains("the title is left out"));
+}

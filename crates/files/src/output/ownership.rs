@@ -23,6 +23,8 @@ pub struct Asset {
     pub origin: Option<PathBuf>,
     /// Whether to replace files that are someone else's, or were edited. A copy of each is kept.
     pub force: bool,
+    /// Whether none of its files is named after it, so that another name makes no room.
+    pub fills_folder: bool,
     /// The files in the folder that this job wrote before emberkit kept a record.
     pub unrecorded: Unrecorded,
 }
@@ -121,7 +123,7 @@ impl<'a> Claim<'a> {
         };
         if let Some(other) = record.assets.iter().find(is_namesake).filter(|_| !asset.force) {
             let file = other.files.keys().map(|name| folder.join(name)).find(|path| path.exists());
-            return Err(of_other(other).at(&file.unwrap_or_default()));
+            return Err(asset.refusal(Some(other)).at(&file.unwrap_or_default()));
         }
         let shared = Entry { job: asset.job.into(), ..Entry::default() };
         let own = record.place_of(&Entry { kind: asset.kind.into(), name: asset.name.clone(), ..shared.clone() });
@@ -163,7 +165,7 @@ impl<'a> Claim<'a> {
             (Some(None), ..) => step(Fate::Write, true),
             _ if self.asset.force => step(Fate::Write, true),
             (Some(_), ..) => Err(Problem::Edited.at(&path)),
-            (None, ..) => Err(other.map_or(Problem::NotOurs, of_other).at(&path)),
+            (None, ..) => Err(self.asset.refusal(other).at(&path)),
         }
     }
 
@@ -204,11 +206,12 @@ impl<'a> Claim<'a> {
     }
 }
 
-fn of_other(entry: &Entry) -> Problem {
-    let what = if entry.name.is_empty() {
-        format!("the {} export", entry.job)
-    } else {
-        format!("the {} `{}`", entry.kind, entry.name)
-    };
-    Problem::OtherAsset(entry.origin.as_ref().map_or(what.clone(), |origin| format!("{what} from {origin}")))
+impl Asset {
+    /// Why it cannot have a file that belongs to `owner`, or else to the user.
+    fn refusal(&self, owner: Option<&Entry>) -> Problem {
+        let elsewhere = if self.fills_folder { "folder" } else { "folder or `.name`" };
+        let Some(Entry { job, kind, name, origin, .. }) = owner else { return Problem::NotOurs(elsewhere) };
+        let what = if name.is_empty() { format!("the {job} export") } else { format!("the {kind} `{name}`") };
+        Problem::OtherAsset(origin.as_ref().map_or(what.clone(), |origin| format!("{what} from {origin}")), elsewhere)
+    }
 }

@@ -138,7 +138,7 @@ async function loadBook(src) {
 
 define('emberkit-flipbook', 'src', USUAL, (element, { src, ...options }) => {
   const canvas = document.createElement('canvas'), root = element.shadowRoot ?? element.attachShadow({ mode: 'open' }), look = new CSSStyleSheet();
-  look.replaceSync(':host(:not([hidden])){display:inline-block}canvas{display:block;width:100%;height:100%}');
+  look.replaceSync(':host(:not([hidden])){display:inline-grid;grid:100%/100%}canvas{display:block;width:100%;height:100%}');
   root.adoptedStyleSheets = [look];
   root.replaceChildren(canvas);
   const started = (src ? loadBook(src) : Promise.resolve(typeof book === 'object' ? book : undefined)).then((found) => flipbook(canvas, /** @type {Book} */ (found)));

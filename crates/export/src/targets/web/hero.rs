@@ -110,6 +110,8 @@ fn retitled(page: &str, fresh: &str) -> String {
         return page.into();
     };
     let page = page.replacen(&old[0], &format!(r#"data-exported="{}"{}{}</h1>"#, &new[1], &old[2], &new[3]), 1);
+    let title = |heading: &regex::Captures| format!("<title>{}</title>", &heading[1]);
+    let page = page.replacen(&title(&old), &title(&new), 1);
     let size = pattern(r"font-size: min\(clamp.*");
     size.replace(&page, regex::NoExpand(size.find(fresh).map_or("", |found| found.as_str()))).into()
 }
