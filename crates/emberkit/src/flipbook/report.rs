@@ -180,7 +180,7 @@ impl BakeReport {
     fn accuracy(&self) -> String {
         match self.accuracy {
             None => "not measured, because the overlap leaves no source frame as it was".into(),
-            Some(Accuracy { motion_db, frames, .. }) if motion_db > crate::report::EXACT_DB => {
+            Some(Accuracy { motion_db, frames, .. }) if motion_db > report::EXACT_DB => {
                 format!("exact on all {frames} frames")
             }
             Some(Accuracy { motion_db, cross_fade_db, worst_db, worst_seconds, frames }) => format!(

@@ -157,7 +157,7 @@ impl Reader<'_> {
                 .iter()
                 .filter(|(own, _)| platform == own.get_ref())
                 .try_for_each(|(_, table)| self.fill(&mut recipe, table))?;
-            // A sheet that is kept as it is has the size that it has.
+            // A kept sheet cannot be resized, and an effect has no other way to opt out of its platform's budget.
             let params = &mut recipe.bake.params;
             params.budget = params.budget.or(usual_budget.filter(|_| !params.keep_color));
             recipe.bake.report = recipe.flipbook.report;

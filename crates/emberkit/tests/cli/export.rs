@@ -83,7 +83,7 @@ fn a_godot_material_follows_a_bake_that_gains_and_loses_sheets() {
 #[test]
 fn a_title_is_renewed_in_an_edited_page_and_said_to_be_left_out_of_an_engine() {
     let scratch = Scratch::new();
-    ["a.png", "b.png"].into_iter().for_each(|name| scratch.save(name, photo(64, 48)));
+    ["a.png", "b.png"].into_iter().for_each(|name| scratch.save(name, puff(0.5, 64, [200.0; 3], 2.0)));
     scratch.run("export web a.png -o site --title Dawn");
     scratch.append("site/index.html", "<!-- mine -->");
     scratch.run("export web a.png -o site --title Dusk");
