@@ -2,7 +2,7 @@
 import { define } from './element.js';
 import { CHOICES, HAZE_DEFAULTS, HAZE_GLSL, WAVE_RATES } from './generated.js';
 import { checked, explain, warn } from './options.js';
-import { contentBox, fitted, load, stage } from './stage.js';
+import { contentBox, decode, fitted, load, stage } from './stage.js';
 import { MARK, hide, placeIn, standIn, stylesOf, uncover } from './stand-in.js';
 import { paint, strokesOf } from './title.js';
 
@@ -63,6 +63,9 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
     lifts = uncover(canvas);
     shown?.wake(true);
   }
+
+  /** WebKit draws nothing of a photo that it is still decoding for the page. */
+  const redraw = () => photo.decode().then(() => (made.photo = '', follow()), follow);
 
   /** @param {boolean} lost */
   function reset(lost) {
@@ -133,7 +136,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
     changes.observe(photo.getRootNode(), { subtree: true, childList: true, attributes: true, characterData: true });
     signal.addEventListener('abort', () => changes.disconnect());
     for (const type of EVENTS.split(' ')) addEventListener(type, ({ target }) => target !== photo && soon(), { signal, capture: true, passive: true });
-    photo.addEventListener('load', soon, { signal });
+    photo.addEventListener('load', redraw, { signal });
     document.fonts.addEventListener('loadingdone', soon, { signal });
     canvas.addEventListener('webglcontextlost', withdraw, { signal });
     // It goes on from the photo, so that each listener hears it once.
@@ -146,7 +149,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
 
   async function start() {
     if (!(photo instanceof HTMLImageElement) || (title && !(title instanceof Element))) throw new Error('it needs an <img>, and a title must be an element');
-    await photo.decode().catch(() => Promise.reject(new Error(`${photo.src.slice(0, 200)} cannot be loaded`)));
+    await decode(photo);
     if (/\.gif$|^data:image\/gif/i.test(photo.currentSrc)) throw new Error('a GIF would stop playing');
     const loaded = mapsUrl && (await load(mapsUrl));
     // The least that WebGL2 promises.
@@ -158,10 +161,7 @@ export function haze(photo, { maps: mapsUrl, title, ...given } = {}) {
     reset(true);
     shown.draw();
     listen(shown.signal);
-    // WebKit draws nothing of a photo that it is decoding again for the page.
-    await photo.decode();
-    made.photo = '';
-    shown.wake(true);
+    await redraw();
     return true;
   }
 

@@ -133,7 +133,7 @@ export function stage(canvas, glsl, reset, step) {
 /** @param {string} url */
 export async function load(url) {
   const image = Object.assign(new Image(), { crossOrigin: 'anonymous', src: url });
-  await image.decode().catch(() => Promise.reject(new Error(`${url.slice(0, 200)} cannot be loaded`)));
+  await decode(image);
   return image;
 }
 
@@ -147,3 +147,8 @@ export function fitted(image, largest) {
   if (Math.max(image.width, image.height) <= largest) return image;
   return createImageBitmap(image, { resizeWidth, resizeHeight, resizeQuality: 'high', premultiplyAlpha: 'none', colorSpaceConversion: 'none' });
 }
+
+/** @param {HTMLImageElement} image */
+export const decode = (image) => image.decode().catch(() => {
+  throw new Error(`${image.src.slice(0, 200)} cannot be loaded`);
+});
