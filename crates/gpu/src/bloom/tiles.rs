@@ -10,10 +10,11 @@ use crate::reuse::{Recent, Upload};
 use crate::screen::{Call, HDR, Stage, scratch};
 
 /// The side of a workgroup's tile of a dispatch's largest level, on the way down and on the way up.
-const FALL_SIDE: usize = 36;
+const FALL_SIDE: usize = 28;
 const RISE_SIDE: usize = 32;
 /// The first level of each dispatch on the way down. More levels in one need wider rims, which the largest cannot afford.
-const FIRST_LEVELS: [usize; 6] = [0, 2, 5, 8, 12, 16];
+/// With more than three, a tile would be all rim.
+const FIRST_LEVELS: [usize; 7] = [0, 2, 5, 8, 11, 14, 16];
 
 /// As in `tiles.wgsl`.
 #[repr(C)]
