@@ -25,7 +25,7 @@ struct Uniforms {
 const THREADS = 256;
 // Levels take turns in its two parts.
 const SECOND_TILE = FALL_SIDE * FALL_SIDE;
-var<workgroup> tiles: array<vec2u, SECOND_TILE + (RISE_SIDE / 4 + 6) * (RISE_SIDE / 4 + 6)>;
+var<workgroup> tiles: array<vec2u, SECOND_TILE + (RISE_SIDE / 2 + 4) * (RISE_SIDE / 2 + 4)>;
 
 // A square of one level's texels.
 struct Tile {
@@ -131,7 +131,7 @@ fn rise(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     reads_tile = true;
     for (var number = uniforms.last; number >= 0; number--) {
         let level = uniforms.levels[number];
-        var tile = Tile(vec2i(group.xy) * RISE_SIDE, RISE_SIDE, (~number & 1) * SECOND_TILE);
+        var tile = Tile(vec2i(group.xy) * RISE_SIDE, RISE_SIDE, (number & 1) * SECOND_TILE);
         for (var finer = 0; finer < number; finer++) {
             tile = Tile((tile.corner >> vec2u(1)) - 2, tile.side / 2 + select(5, 4, finer < 2), tile.start);
         }

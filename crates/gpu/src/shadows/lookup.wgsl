@@ -78,30 +78,20 @@ fn shadow_linear(texel: vec4f, esm: vec3f) -> vec4f {
     return texel;
 }
 
-fn shadow_texel(texel: vec2i, layer: u32, level: i32, esm: vec3f) -> vec4f {
-    let last = vec2i((SHADOW_SIDE >> u32(level)) - 1);
-    return shadow_linear(textureLoad(shadow_moments, clamp(texel, vec2i(0), last), layer, level), esm);
-}
-
-fn shadow_three_texels(middle: vec2i, layer: u32, level: i32, esm: vec3f, weights: vec3f) -> vec4f {
-    let left = shadow_texel(middle - vec2i(1, 0), layer, level, esm);
-    let right = shadow_texel(middle + vec2i(1, 0), layer, level, esm);
-    return left * weights.x + shadow_texel(middle, layer, level, esm) * weights.y + right * weights.z;
-}
-
 // A quadratic spline through a mip's texels. Straight lines would show as facets, and would not match the next cascade.
 fn shadow_spline(point: ShadowPoint, layer: u32, level: i32, esm: vec3f, share: f32) -> vec4f {
+    let last = vec2i((SHADOW_SIDE >> u32(level)) - 1);
     let place = point.place * exp2(-f32(level));
     let t = fract(place);
     let before = 0.5 * (1.0 - t) * (1.0 - t);
     let after = 0.5 * t * t;
-    let across = vec3f(before.x, 1.0 - before.x - after.x, after.x);
-    var down = vec3f(before.y, 1.0 - before.y - after.y, after.y);
     var sum = vec4f(0.0);
     // A software driver runs both sides of every branch, but does leave a loop whose count is not fixed.
-    for (var row = 0; row < select(0, 3, share > 0.0); row++) {
-        sum += shadow_three_texels(vec2i(place) + vec2i(0, row - 1), layer, level, esm, across) * down.x;
-        down = down.yzx;
+    for (var at = 0; at < select(0, 9, share > 0.0); at++) {
+        let offset = vec2i(at % 3, at / 3) - 1;
+        let weight = select(select(1.0 - before - after, before, offset < vec2i(0)), after, offset > vec2i(0));
+        let texel = textureLoad(shadow_moments, clamp(vec2i(place) + offset, vec2i(0), last), layer, level);
+        sum += shadow_linear(texel, esm) * (weight.x * weight.y);
     }
     return sum * share;
 }

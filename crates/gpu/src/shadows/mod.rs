@@ -18,7 +18,7 @@ use std::sync::{Mutex, PoisonError};
 use emberkit_core::shadows::{Filter, MAX_MAPS, Map, Params, Plan};
 use emberkit_core::{Mat4, Size, Vec4};
 
-use self::prefilter::{Contents, Prefilter, tile_columns};
+use self::prefilter::{Contents, Prefilter, tile_rows};
 use crate::resources;
 use crate::reuse::Upload;
 
@@ -101,7 +101,7 @@ struct Uniforms {
     lights: [[u32; 4]; MAX_MAPS],
     maps: [Map; MAX_MAPS],
     changed: u32,
-    columns: u32,
+    rows: u32,
     padding: [u32; 10],
     casters: [CasterMatrix; MAX_MAPS],
 }
@@ -265,7 +265,7 @@ impl Shadows {
             }),
             maps,
             changed: changed.iter().fold(0, |mask, map| mask | 1 << map),
-            columns: tile_columns(&plan.maps),
+            rows: tile_rows(&plan.maps),
             padding: [0; _],
             casters: maps.map(|map| [map.matrix; _]),
         };
@@ -273,7 +273,7 @@ impl Shadows {
         cast(encoder);
         for filter in self.prefilters.iter().flatten().filter(|_| !changed.is_empty()) {
             let descriptor = wgpu::ComputePassDescriptor { label: Some("shadow prefilter"), timestamp_writes: None };
-            filter.record(&mut encoder.begin_compute_pass(&descriptor), uniforms.columns);
+            filter.record(&mut encoder.begin_compute_pass(&descriptor), uniforms.rows);
         }
         self.receivers.clone()
     }

@@ -8,13 +8,13 @@ use crate::resources::{self, Shader};
 use crate::screen::storage_name;
 
 /// A workgroup's texels. They fill the least workgroup memory that a device with compute shaders has.
-const TILE_WIDTH: u32 = 60;
-const TILE_HEIGHT: u32 = 16;
+const TILE_WIDTH: u32 = 16;
+const TILE_HEIGHT: u32 = 62;
 
-/// How many of a tile's columns are left once the widest blur of `maps` has those that it reaches into.
-pub fn tile_columns(maps: &[Map]) -> u32 {
+/// How many of a tile's rows are left once the widest blur of `maps` has those that it reaches into.
+pub fn tile_rows(maps: &[Map]) -> u32 {
     let reach = maps.iter().map(Map::reach).max().unwrap_or(0);
-    TILE_WIDTH.saturating_sub(2 * reach).max(8) / 4 * 4
+    TILE_HEIGHT.saturating_sub(2 * reach).max(8) / 4 * 4
 }
 
 /// What a [`Prefilter`] stores.
@@ -100,13 +100,13 @@ impl Prefilter {
         }
     }
 
-    /// Records filtering the maps that are due, with `columns` from [`tile_columns`].
-    pub fn record(&self, pass: &mut wgpu::ComputePass, columns: u32) {
+    /// Records filtering the maps that are due, with `rows` from [`tile_rows`].
+    pub fn record(&self, pass: &mut wgpu::ComputePass, rows: u32) {
         // Each dispatch takes all the maps, since the wait between two costs as much as a map does.
         let (side, layers) = (self.all.texture().width(), self.all.texture().depth_or_array_layers());
         pass.set_pipeline(&self.blur);
         pass.set_bind_group(0, &self.groups[0], &[]);
-        pass.dispatch_workgroups(side / TILE_HEIGHT, side.div_ceil(columns), layers);
+        pass.dispatch_workgroups(side / TILE_WIDTH, side.div_ceil(rows), layers);
         pass.set_pipeline(&self.halve);
         for (level, group) in (2..).zip(&self.groups[1..]) {
             let across = (side >> level).div_ceil(8_u32);
